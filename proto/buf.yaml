@@ -1,0 +1,6 @@
+version: v2
+modules:
+  - path: src/main/proto
+lint:
+  use:
+    - STANDARD

@@ -1,0 +1,33 @@
+package dev.tailrace.contract;
+
+import dev.tailrace.v1.ErrorReason;
+import io.grpc.Status;
+
+/** How an {@link ErrorReason} appears in a gRPC status. */
+public final class Reasons {
+    /** The {@code ErrorInfo.domain} of every reason. */
+    public static final String DOMAIN = "tailrace.dev";
+
+    /** The {@code ErrorInfo.metadata} key of the table at fault. */
+    public static final String TABLE = "table";
+
+    private Reasons() {}
+
+    /** Returns the {@code ErrorInfo.reason}. */
+    public static String name(ErrorReason reason) {
+        return reason.name().replace("ERROR_REASON_", "");
+    }
+
+    public static Status.Code code(ErrorReason reason) {
+        return switch (reason) {
+            case ERROR_REASON_INVALID_REQUEST, ERROR_REASON_INVALID_POSITION, ERROR_REASON_INVALID_FILTER ->
+                Status.Code.INVALID_ARGUMENT;
+            case ERROR_REASON_SOURCE_NOT_FOUND, ERROR_REASON_TABLE_NOT_FOUND -> Status.Code.NOT_FOUND;
+            case ERROR_REASON_POSITION_EXPIRED -> Status.Code.OUT_OF_RANGE;
+            case ERROR_REASON_SOURCE_BEHIND, ERROR_REASON_SOURCE_UNAVAILABLE, ERROR_REASON_SOURCE_LOGIN_FAILED ->
+                Status.Code.UNAVAILABLE;
+            case ERROR_REASON_INTERNAL, ERROR_REASON_UNSPECIFIED, UNRECOGNIZED -> Status.Code.INTERNAL;
+            default -> Status.Code.FAILED_PRECONDITION;
+        };
+    }
+}
