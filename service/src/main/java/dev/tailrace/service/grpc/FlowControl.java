@@ -1,0 +1,91 @@
+package dev.tailrace.service.grpc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.grpc.stub.ServerCallStreamObserver;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks a stream for one message whenever the transport is ready for it. A {@code Multi} that is returned to Quarkus is
+ * drained without regard to the client. Every signal is moved to the call's context, so the fields need no locks.
+ */
+final class FlowControl<T> implements Flow.Subscriber<T> {
+    private final ServerCallStreamObserver<T> call;
+    private final Context context = requireNonNull(Vertx.currentContext());
+    private Flow.@Nullable Subscription stream;
+    private boolean requested;
+    private boolean over;
+
+    /** Must be made on the call's context, before the service method returns. */
+    FlowControl(ServerCallStreamObserver<T> call) {
+        this.call = call;
+        call.setOnReadyHandler(() -> onContext(this::request));
+        call.setOnCancelHandler(() -> onContext(this::cancel));
+    }
+
+    @Override
+    public void onSubscribe(Flow.Subscription subscription) {
+        context.runOnContext(ignored -> {
+            stream = subscription;
+            if (over) {
+                subscription.cancel();
+            } else {
+                request();
+            }
+        });
+    }
+
+    @Override
+    public void onNext(T message) {
+        onContext(() -> {
+            requested = false;
+            call.onNext(message);
+            request();
+        });
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        onContext(() -> {
+            over = true;
+            call.onError(Statuses.of(failure));
+        });
+    }
+
+    @Override
+    public void onComplete() {
+        onContext(() -> {
+            over = true;
+            call.onCompleted();
+        });
+    }
+
+    private void request() {
+        if (stream != null && !requested && call.isReady()) {
+            requested = true;
+            stream.request(1);
+        }
+    }
+
+    private void cancel() {
+        over = true;
+        if (stream != null) {
+            stream.cancel();
+        }
+    }
+
+    private void onContext(Runnable signal) {
+        context.runOnContext(ignored -> {
+            try {
+                if (!over) {
+                    signal.run();
+                }
+            } catch (IllegalStateException closedUnderUs) {
+                cancel();
+            }
+        });
+    }
+}

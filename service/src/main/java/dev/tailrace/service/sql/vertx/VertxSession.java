@@ -1,0 +1,129 @@
+package dev.tailrace.service.sql.vertx;
+
+import com.google.common.base.Throwables;
+import dev.tailrace.service.sql.SqlFailure;
+import dev.tailrace.service.sql.SqlRow;
+import dev.tailrace.service.sql.SqlSession;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.mssqlclient.MSSQLConnectOptions;
+import io.vertx.mssqlclient.MSSQLConnection;
+import io.vertx.mssqlclient.MSSQLException;
+import io.vertx.sqlclient.PreparedStatement;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlResult;
+import io.vertx.sqlclient.Tuple;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collector;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One connection of the Vert.x client, and the statements prepared on it. */
+final class VertxSession implements SqlSession {
+    private static final int MAX_PREPARED = 1_024;
+    private static final Collector<Row, ?, List<SqlRow>> ROWS =
+            Collectors.mapping(VertxSession::copy, Collectors.toList());
+
+    private final MSSQLConnection connection;
+    private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>(16, 0.75f, true);
+    private boolean usable = true;
+    private long lastUsed = System.nanoTime();
+
+    private VertxSession(MSSQLConnection connection) {
+        this.connection = connection;
+        connection.closeHandler(ignored -> usable = false);
+        connection.exceptionHandler(ignored -> usable = false);
+        // Without a handler the client logs each of the server's notices as a warning.
+        connection.infoHandler(ignored -> {});
+    }
+
+    static Uni<VertxSession> open(Vertx vertx, MSSQLConnectOptions options) {
+        return await(() -> MSSQLConnection.connect(vertx, new MSSQLConnectOptions(options))
+                .compose(connection -> {
+                    VertxSession session = new VertxSession(connection);
+                    return connection.query(SETUP).execute().map(session).onFailure(ignored -> session.close());
+                }));
+    }
+
+    @Override
+    public Uni<List<SqlRow>> query(String sql, List<?> parameters) {
+        List<Object> values = parameters.stream()
+                .<Object>map(value -> value instanceof byte[] bytes ? Buffer.buffer(bytes) : value)
+                .toList();
+        return await(() -> prepare(sql)
+                        .compose(statement -> statement.query().collecting(ROWS).execute(Tuple.from(values))))
+                .map(SqlResult::value)
+                .onFailure(SqlFailure.class)
+                .invoke(failure -> {
+                    usable &= failure.leavesConnection();
+                    // A statement that failed to compile may have been given a handle that does not exist.
+                    forget(sql);
+                })
+                .eventually(() -> {
+                    lastUsed = System.nanoTime();
+                });
+    }
+
+    private Future<PreparedStatement> prepare(String sql) {
+        PreparedStatement known = prepared.get(sql);
+        if (known != null) {
+            return Future.succeededFuture(known);
+        }
+        if (prepared.size() == MAX_PREPARED) {
+            forget(prepared.keySet().iterator().next());
+        }
+        return connection.prepare(sql).onSuccess(statement -> prepared.put(sql, statement));
+    }
+
+    private void forget(String sql) {
+        PreparedStatement statement = prepared.remove(sql);
+        if (statement != null && usable) {
+            statement.close();
+        }
+    }
+
+    boolean isUsable() {
+        return usable;
+    }
+
+    Duration idleTime() {
+        return Duration.ofNanos(System.nanoTime() - lastUsed);
+    }
+
+    void close() {
+        usable = false;
+        connection.close();
+    }
+
+    private static SqlRow copy(Row row) {
+        @Nullable Object[] values = new Object[row.size()];
+        for (int i = 0; i < values.length; i++) {
+            Object value = row.getValue(i);
+            values[i] = value instanceof Buffer buffer ? buffer.getBytes() : value;
+        }
+        return new SqlRow(values);
+    }
+
+    private static <T> Uni<T> await(Supplier<Future<T>> call) {
+        return Uni.createFrom()
+                .emitter(result -> call.get().onComplete(result::complete, failure -> result.fail(translate(failure))));
+    }
+
+    private static SqlFailure translate(Throwable failure) {
+        if (failure instanceof MSSQLException error) {
+            return new SqlFailure(error.getErrorCode(), error.errorMessage(), error);
+        }
+        Throwable root = Throwables.getRootCause(failure);
+        return new SqlFailure(
+                SqlFailure.CONNECTION,
+                Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()),
+                failure);
+    }
+}
