@@ -1,0 +1,59 @@
+package dev.tailrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.Map;
+
+/**
+ * What the command sees of the world. Everything is written as UTF-8.
+ *
+ * @param out fails when its reader has gone, which {@code System.out} would hide
+ * @param interactive the output is a terminal
+ */
+record Terminal(OutputStream out, PrintStream err, boolean interactive, Map<String, String> environment, Clock clock) {
+    static Terminal system() {
+        return new Terminal(
+                new FileOutputStream(FileDescriptor.out),
+                new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+                isTerminal(),
+                System.getenv(),
+                Clock.system(ZoneId.systemDefault()));
+    }
+
+    boolean wantsColour() {
+        return interactive
+                && environment.getOrDefault("NO_COLOR", "").isEmpty()
+                && !"dumb".equals(environment.get("TERM"));
+    }
+
+    /** Writes one line to standard output. */
+    void print(String line) throws IOException {
+        out.write((Printable.of(line) + "\n").getBytes(UTF_8));
+    }
+
+    /** Writes one line to standard error. */
+    void note(String line) {
+        err.println(Printable.of(line));
+    }
+
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isTerminal() {
+        Console console = System.console();
+        try {
+            // From Java 22 on, there can be a console although the output is redirected.
+            return console != null
+                    && (Runtime.version().feature() < 22
+                            || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Console.isTerminal is missing", e);
+        }
+    }
+}

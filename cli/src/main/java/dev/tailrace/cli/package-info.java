@@ -1,0 +1,2 @@
+/** The {@code tailrace} command. */
+package dev.tailrace.cli;

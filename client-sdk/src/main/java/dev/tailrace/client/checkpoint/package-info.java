@@ -1,0 +1,2 @@
+/** Places to keep a subscription's position. */
+package dev.tailrace.client.checkpoint;

@@ -1,0 +1,37 @@
+package dev.tailrace.client.internal;
+
+import dev.tailrace.client.CheckpointStore;
+import dev.tailrace.client.Listener;
+import dev.tailrace.client.Position;
+import dev.tailrace.client.Start;
+import dev.tailrace.client.SubscriptionRequest;
+import dev.tailrace.client.internal.rpc.Feed;
+import dev.tailrace.client.internal.rpc.Route;
+import dev.tailrace.client.internal.rpc.Stop;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The settled options of a subscription. */
+record Launcher(
+        DefaultClient client,
+        SubscriptionRequest request,
+        Listener listener,
+        @Nullable CheckpointStore store,
+        long prefetchBytes,
+        boolean failFast) {
+    Run launch(Stop stop, Delivery delivery) {
+        return client.start(new Run(
+                "tailrace-" + request.source(),
+                checkpoint -> feed(checkpoint, stop),
+                delivery,
+                new Signals(listener),
+                new Progress(store),
+                stop));
+    }
+
+    private Feed feed(Optional<Position> checkpoint, Stop stop) {
+        Route route = new Route.Subscribe(
+                checkpoint.map(Start::after).map(request::from).orElse(request));
+        return new Feed(client.replicas(), route, prefetchBytes, failFast, stop);
+    }
+}
