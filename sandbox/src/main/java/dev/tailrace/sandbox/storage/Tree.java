@@ -14,7 +14,6 @@ public final class Tree extends BasicDataType<Object[]> {
     /** Ends a partial key so that it sorts above every key that it begins. */
     public static final Object HIGH = new Object();
 
-    private final String name;
     private final int[] positions;
     private final List<Comparator<Object>> orders;
 
@@ -23,14 +22,9 @@ public final class Tree extends BasicDataType<Object[]> {
      *
      * @param positions where a row holds the key's values, which must be unique together
      */
-    public Tree(String name, List<Integer> positions, List<Comparator<Object>> orders) {
-        this.name = name;
+    public Tree(List<Integer> positions, List<Comparator<Object>> orders) {
         this.positions = positions.stream().mapToInt(Integer::intValue).toArray();
         this.orders = orders;
-    }
-
-    public String name() {
-        return name;
     }
 
     public int size() {

@@ -27,7 +27,7 @@ public sealed interface Query {
 
     record With(List<Derived> tables, Query body) implements Query {}
 
-    /** An alias that starts with {@code @} is a variable to assign. */
+    /** An item that assigns a variable is the operation {@code =}. */
     record Item(Expression value, String alias) {}
 
     record Order(Expression value, boolean descending) {}
