@@ -43,6 +43,10 @@
       <artifactId>h2-mvstore</artifactId>
       <version>2.4.240</version>
     </dependency>
+    <dependency>
+      <groupId>org.bitbucket.b_c</groupId>
+      <artifactId>jose4j</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

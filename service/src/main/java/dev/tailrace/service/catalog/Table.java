@@ -28,6 +28,13 @@ public record Table(int id, TableName name, boolean hidden, List<Capture> captur
         return Collections.min(captures, Comparator.comparing(Capture::start));
     }
 
+    /** Whether one of its capture instances is named as if the table once had that name. */
+    public boolean wasNamed(NamePattern former) {
+        return captures.stream()
+                .anyMatch(capture ->
+                        former.matchesDefaultInstance(capture.instance().name()));
+    }
+
     public Lsn start() {
         return oldest().start();
     }

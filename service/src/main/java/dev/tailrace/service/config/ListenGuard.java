@@ -13,18 +13,18 @@ public final class ListenGuard {
 
     private ListenGuard() {}
 
-    public static void check(Config config, Settings settings) {
+    public static void requireLoopback(Config config) {
         for (String setting : HOSTS) {
             String host = config.getValue(setting, String.class);
-            if (!settings.allowUnauthenticated() && !isLoopback(host)) {
+            if (!isLoopback(host)) {
                 throw new ConfigurationException(
-                        "%s=%s would let anyone who can reach that address read the sources' changes. Listen on 127.0.0.1, or set tailrace.allow-unauthenticated=true if something in front of the service controls access."
+                        "%s=%s would let anyone who can reach that address read the sources' changes. Listen on 127.0.0.1, configure tailrace.access.callers, or set tailrace.allow-unauthenticated=true if something in front of the service controls access."
                                 .formatted(setting, host));
             }
         }
     }
 
-    private static boolean isLoopback(String host) {
+    public static boolean isLoopback(String host) {
         try {
             return Arrays.stream(InetAddress.getAllByName(host)).allMatch(InetAddress::isLoopbackAddress);
         } catch (UnknownHostException unknown) {

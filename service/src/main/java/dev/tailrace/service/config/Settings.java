@@ -3,7 +3,6 @@ package dev.tailrace.service.config;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,25 +28,19 @@ public interface Settings {
     @WithDefault("128M")
     MemorySize maxValueSize();
 
-    interface SourceSettings {
-        Optional<String> url();
+    @WithDefault("2000")
+    int maxSubscribers();
 
-        Optional<String> username();
+    @WithDefault("1h")
+    Duration maxStreamAge();
 
-        Optional<String> password();
+    ConnectionSettings state();
 
-        @WithDefault("verify")
-        String tls();
+    @WithDefault("15s")
+    Duration leaseDuration();
 
-        Optional<Path> tlsCa();
-
+    interface SourceSettings extends ConnectionSettings {
         Optional<String> timeZone();
-
-        @WithDefault("30s")
-        Duration timeout();
-
-        @WithDefault("6")
-        int maxConnections();
 
         @WithDefault("50ms")
         Duration activePollInterval();

@@ -16,7 +16,6 @@ import dev.tailrace.v1.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The small messages of the contract. */
 public final class Messages {
@@ -55,7 +54,7 @@ public final class Messages {
     }
 
     /** Describes the given columns of an instance, which are indexes in ascending order. */
-    public static TableSchema schema(Instance instance, List<Integer> columns) {
+    public static TableSchema schema(Instance instance, List<Integer> columns, List<String> uncaptured) {
         Shape shape = instance.shape();
         TableSchema.Builder schema = TableSchema.newBuilder()
                 .setId(instance.schemaId())
@@ -63,18 +62,13 @@ public final class Messages {
                 .setName(instance.table().name())
                 .setQualifiedName(instance.table().toString())
                 .setCaptureInstance(instance.name())
-                .addAllUncapturedColumns(shape.uncaptured())
+                .addAllUncapturedColumns(uncaptured)
                 .setAllowsPartitionSwitch(shape.allowsSwitch());
         columns.forEach(index -> schema.addColumns(column(shape.columns().get(index))));
         if (columns.containsAll(shape.key())) {
             shape.key().forEach(index -> schema.addKey(columns.indexOf(index)));
         }
         return schema.build();
-    }
-
-    public static TableSchema schema(Instance instance) {
-        return schema(
-                instance, IntStream.range(0, instance.columns().size()).boxed().toList());
     }
 
     private static dev.tailrace.v1.Column column(Column column) {

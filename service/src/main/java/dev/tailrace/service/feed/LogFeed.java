@@ -64,13 +64,18 @@ public final class LogFeed implements Feed, Segments.Reader {
         cursor = opening.cursor();
         notBefore = opening.notBefore();
         covered = coverage.digest(opening.catalog(), cursor.lsn());
-        proof = new Proof(opening.catalog(), Lsn.MAX, Lsn.ZERO, covered, Views.NONE);
+        proof = new Proof(
+                opening.catalog(),
+                Lsn.MAX,
+                Lsn.ZERO,
+                covered,
+                coverage.selection().noViews());
         identity = new Position.Context(
-                sourceHash(source), coverage.selection().hash(), Digest.EMPTY, new Position.Following());
+                sourceHash(source.name()), coverage.selection().hash(), Digest.EMPTY, new Position.Following());
     }
 
-    public static int sourceHash(Source source) {
-        return Selection.hash(source.name().toLowerCase(Locale.ROOT));
+    public static int sourceHash(String source) {
+        return Selection.hash(source.toLowerCase(Locale.ROOT));
     }
 
     /** Proves that the tables are whole after the cursor, and readies the views for the commit at the LSN. */

@@ -1,5 +1,6 @@
 package dev.tailrace.service.feed;
 
+import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.encoding.BatchFrame;
 import dev.tailrace.service.encoding.EncodedChange;
 import dev.tailrace.service.error.TailraceException;
@@ -53,7 +54,7 @@ record Stretch(List<Ddl> ddl, List<EncodedChange> changes, Cursor end) {
             }
             while (!pending.isEmpty()
                     && !pending.element().lsn().isAfter(change.at().lsn())) {
-                ddl.add(pending.remove().message());
+                ddl.add(shown(pending.remove(), segment, coverage));
             }
             if (!batch.add(change)) {
                 return new Stretch(ddl, batch.changes(), endOf(batch.last(), change.at()));
@@ -68,7 +69,7 @@ record Stretch(List<Ddl> ddl, List<EncodedChange> changes, Cursor end) {
         if (!pending.isEmpty() && !batch.changes().isEmpty()) {
             return new Stretch(ddl, batch.changes(), batch.last().envelope().after());
         }
-        pending.forEach(each -> ddl.add(each.message()));
+        pending.forEach(each -> ddl.add(shown(each, segment, coverage)));
         return new Stretch(ddl, batch.changes(), stop);
     }
 
@@ -76,6 +77,14 @@ record Stretch(List<Ddl> ddl, List<EncodedChange> changes, Cursor end) {
             Filtered filtered, Cursor from, Cursor stop) {
         Map.Entry<Coordinate, TailraceException> next = filtered.failures().higherEntry(from.at());
         return next == null || next.getKey().isAfter(stop.at()) ? null : next;
+    }
+
+    /** A statement can name any column, so its text is for those who may see them all. */
+    private static Ddl shown(Segment.Altered ddl, Segment segment, Coverage coverage) {
+        TableName table = segment.catalog().table(ddl.tableId()).orElseThrow().name();
+        return coverage.selection().grants().allowsEveryColumn(table)
+                ? ddl.message()
+                : ddl.message().toBuilder().clearCommand().build();
     }
 
     private static Cursor endOf(EncodedChange last, Coordinate next) {

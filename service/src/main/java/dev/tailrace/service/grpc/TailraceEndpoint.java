@@ -2,7 +2,10 @@ package dev.tailrace.service.grpc;
 
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_REQUEST;
 
+import dev.tailrace.service.access.Authenticator;
+import dev.tailrace.service.access.Caller;
 import dev.tailrace.service.app.Sources;
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
@@ -10,6 +13,8 @@ import dev.tailrace.service.position.Lsn;
 import dev.tailrace.service.selection.Selection;
 import dev.tailrace.service.source.Lookups;
 import dev.tailrace.service.source.Source;
+import dev.tailrace.service.subscription.Limits;
+import dev.tailrace.service.subscription.Streams;
 import dev.tailrace.service.subscription.Subscription;
 import dev.tailrace.v1.ListSourcesRequest;
 import dev.tailrace.v1.ListSourcesResponse;
@@ -23,98 +28,82 @@ import dev.tailrace.v1.SubscribeRequest;
 import dev.tailrace.v1.TailraceServiceGrpc;
 import dev.tailrace.v1.TimeRelation;
 import io.grpc.BindableService;
-import io.grpc.MethodDescriptor;
-import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
-import io.grpc.ServiceDescriptor;
-import io.grpc.stub.ServerCallStreamObserver;
-import io.grpc.stub.ServerCalls;
-import io.grpc.stub.StreamObserver;
 import io.quarkus.grpc.GrpcService;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
 
-/** {@code tailrace.v1.TailraceService}, bound by hand so that Subscribe can send bytes that are already encoded. */
+/** {@code tailrace.v1.TailraceService}. */
 @GrpcService
 public class TailraceEndpoint implements BindableService {
     private final Sources sources;
+    private final Authenticator authenticator;
+    private final Streams streams;
+    private final Limits limits;
 
-    TailraceEndpoint(Sources sources) {
+    TailraceEndpoint(Sources sources, Authenticator authenticator, Streams streams, Limits limits) {
         this.sources = sources;
+        this.authenticator = authenticator;
+        this.streams = streams;
+        this.limits = limits;
     }
 
     @Override
     public ServerServiceDefinition bindService() {
-        MethodDescriptor<SubscribeRequest, ?> subscribe = TailraceServiceGrpc.getSubscribeMethod();
-        List<ServerMethodDefinition<?, ?>> methods = List.of(
-                ServerMethodDefinition.create(
-                        subscribe.toBuilder(subscribe.getRequestMarshaller(), new Frames())
-                                .build(),
-                        ServerCalls.asyncServerStreamingCall(this::subscribe)),
-                unary(TailraceServiceGrpc.getListSourcesMethod(), this::listSources),
-                unary(TailraceServiceGrpc.getListTablesMethod(), this::listTables),
-                unary(TailraceServiceGrpc.getMapTimeToLsnMethod(), this::mapTimeToLsn),
-                unary(TailraceServiceGrpc.getMapLsnToTimeMethod(), this::mapLsnToTime));
-        ServiceDescriptor.Builder descriptor = ServiceDescriptor.newBuilder(TailraceServiceGrpc.SERVICE_NAME)
-                .setSchemaDescriptor(TailraceServiceGrpc.getServiceDescriptor().getSchemaDescriptor());
-        methods.forEach(method -> descriptor.addMethod(method.getMethodDescriptor()));
-        ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(descriptor.build());
-        methods.forEach(service::addMethod);
-        return service.build();
+        return new Binding(TailraceServiceGrpc.getServiceDescriptor(), authenticator)
+                .frames(TailraceServiceGrpc.getSubscribeMethod(), this::subscribe)
+                .unary(TailraceServiceGrpc.getListSourcesMethod(), this::listSources)
+                .unary(TailraceServiceGrpc.getListTablesMethod(), this::listTables)
+                .unary(TailraceServiceGrpc.getMapTimeToLsnMethod(), this::mapTimeToLsn)
+                .unary(TailraceServiceGrpc.getMapLsnToTimeMethod(), this::mapLsnToTime)
+                .build();
     }
 
-    private static <Q, R> ServerMethodDefinition<Q, R> unary(
-            MethodDescriptor<Q, R> method, Function<Q, Uni<R>> answer) {
-        return ServerMethodDefinition.create(
-                method,
-                ServerCalls.asyncUnaryCall((request, call) -> serve(
-                        Uni.createFrom().deferred(() -> answer.apply(request)).toMulti(), call)));
+    public Multi<byte[]> subscribe(Caller caller, SubscribeRequest request) {
+        Source source = sources.get(caller, request.getSource());
+        return streams.serve(new Subscription(source, request, caller.grants(source.name()), limits), caller.expires());
     }
 
-    private static <T> void serve(Multi<T> responses, StreamObserver<T> call) {
-        responses.subscribe(new FlowControl<>((ServerCallStreamObserver<T>) call));
-    }
-
-    private void subscribe(SubscribeRequest request, StreamObserver<byte[]> call) {
-        serve(
-                Multi.createFrom()
-                        .deferred(() -> Subscription.open(sources.get(request.getSource()), request, sources.limits())),
-                call);
-    }
-
-    private Uni<ListSourcesResponse> listSources(ListSourcesRequest request) {
+    public Uni<ListSourcesResponse> listSources(Caller caller, ListSourcesRequest request) {
+        List<Sources.Named> visible = sources.all().stream()
+                .filter(named -> caller.sees(named.source().name()))
+                .toList();
+        caller.require(!visible.isEmpty(), "see any source");
         return Steps.each(
-                        List.copyOf(sources.all()),
-                        named -> on(
-                                named.source(),
-                                source -> Steps.just(dev.tailrace.v1.Source.newBuilder()
-                                        .setName(source.name())
-                                        .setDatabase(named.database())
-                                        .setStatus(source.tailer().status())
+                        visible,
+                        named -> named.source()
+                                .loop()
+                                .call(() -> Steps.just(dev.tailrace.v1.Source.newBuilder()
+                                        .setName(named.source().name())
+                                        .setDatabase(
+                                                named.definition().endpoint().database())
+                                        .setStatus(named.source().tailer().status())
                                         .build())))
                 .map(all -> ListSourcesResponse.newBuilder().addAllSources(all).build());
     }
 
-    private Uni<ListTablesResponse> listTables(ListTablesRequest request) {
-        return on(
-                        sources.get(request.getSource()),
-                        source -> Lookups.tables(
-                                source, Selection.ofNames(source.name(), request.getTablesList())::require))
+    public Uni<ListTablesResponse> listTables(Caller caller, ListTablesRequest request) {
+        Source source = sources.get(caller, request.getSource());
+        Grants grants = caller.administers(source.name()) ? Grants.ALL : caller.grants(source.name());
+        Selection selection = Selection.ofNames(source.name(), request.getTablesList(), grants);
+        return source.loop()
+                .call(() -> Lookups.tables(source, selection))
                 .map(tables ->
                         ListTablesResponse.newBuilder().addAllTables(tables).build());
     }
 
-    private Uni<MapTimeToLsnResponse> mapTimeToLsn(MapTimeToLsnRequest request) {
+    private Uni<MapTimeToLsnResponse> mapTimeToLsn(Caller caller, MapTimeToLsnRequest request) {
+        Source source = sources.get(caller, request.getSource());
         if (!request.hasTime()
                 || request.getRelationValue() == 0
                 || request.getRelation() == TimeRelation.UNRECOGNIZED) {
             throw new TailraceException(ERROR_REASON_INVALID_REQUEST, "A time and a relation are required.");
         }
         Instant time = Messages.instant(request.getTime());
-        return on(sources.get(request.getSource()), source -> Lookups.commitNear(source, time, request.getRelation()))
+        return source.loop()
+                .call(() -> Lookups.commitNear(source, time, request.getRelation()))
                 .map(found -> {
                     MapTimeToLsnResponse.Builder response = MapTimeToLsnResponse.newBuilder();
                     found.map(Messages::point).ifPresent(response::setPoint);
@@ -122,17 +111,13 @@ public class TailraceEndpoint implements BindableService {
                 });
     }
 
-    private Uni<MapLsnToTimeResponse> mapLsnToTime(MapLsnToTimeRequest request) {
+    private Uni<MapLsnToTimeResponse> mapLsnToTime(Caller caller, MapLsnToTimeRequest request) {
+        Source source = sources.get(caller, request.getSource());
         Lsn lsn = Lsn.parse(request.getLsn());
-        return on(sources.get(request.getSource()), source -> Lookups.commitAt(source, lsn))
-                .map(found -> {
-                    MapLsnToTimeResponse.Builder response = MapLsnToTimeResponse.newBuilder();
-                    found.map(Messages::point).ifPresent(response::setPoint);
-                    return response.build();
-                });
-    }
-
-    private static <T> Uni<T> on(Source source, Function<Source, Uni<T>> work) {
-        return Uni.createFrom().<T>deferred(() -> work.apply(source)).runSubscriptionOn(source.loop()::execute);
+        return source.loop().call(() -> Lookups.commitAt(source, lsn)).map(found -> {
+            MapLsnToTimeResponse.Builder response = MapLsnToTimeResponse.newBuilder();
+            found.map(Messages::point).ifPresent(response::setPoint);
+            return response.build();
+        });
     }
 }

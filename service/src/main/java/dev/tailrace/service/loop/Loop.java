@@ -28,6 +28,13 @@ public interface Loop {
         });
     }
 
+    /** Begins the work on this loop, from any thread. */
+    default <T> Uni<T> call(Supplier<Uni<T>> work) {
+        return Uni.createFrom()
+                .emitter(result -> execute(
+                        () -> Uni.createFrom().deferred(work::get).subscribe().with(result::complete, result::fail)));
+    }
+
     default Duration since(long nanos) {
         return Duration.ofNanos(nanos() - nanos);
     }

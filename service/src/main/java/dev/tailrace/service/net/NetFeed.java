@@ -64,7 +64,7 @@ public final class NetFeed implements Feed {
     }
 
     public static void validate(Views views) {
-        views.all().forEach(view -> view.instance().requireKey("Net changes"));
+        views.all().forEach(view -> view.requireKey("Net changes"));
     }
 
     @Override
@@ -81,7 +81,7 @@ public final class NetFeed implements Feed {
     private Uni<Delivery> record(Delivery delivery) {
         for (EncodedChange change : delivery.changes()) {
             views.computeIfAbsent(change.instance(), instance -> {
-                instance.requireKey("Net changes");
+                delivery.views().get(instance).requireKey("Net changes");
                 return delivery.views().get(instance);
             });
         }

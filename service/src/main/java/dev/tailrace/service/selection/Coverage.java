@@ -1,5 +1,7 @@
 package dev.tailrace.service.selection;
 
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_POSITION;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_PERMISSION_DENIED;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.service.catalog.Catalog;
@@ -76,8 +78,12 @@ public final class Coverage {
     /** Proves that every change after the LSN is still there, and takes on the tables that are new. */
     public void check(Catalog catalog, Lsn lsn) {
         followed.forEach((id, known) -> {
-            if (catalog.table(id).isEmpty()) {
-                throw Gaps.gone(known.name(), lsn);
+            Table table = catalog.table(id).orElseThrow(() -> Gaps.gone(known.name(), lsn));
+            if (!table.hidden() && !selection.grants().allows(table.name())) {
+                throw TailraceException.ofTable(
+                        ERROR_REASON_PERMISSION_DENIED,
+                        known.name(),
+                        known.name() + " was renamed to a table that you are not granted.");
             }
         });
         List<Table> selected = selected(catalog);
@@ -136,7 +142,7 @@ public final class Coverage {
 
     private TailraceException blame(Digest missing, List<Table> late, Catalog catalog, Lsn lsn) {
         List<Table> uncovering =
-                catalog.tables().stream().filter(table -> !table.covers(lsn)).toList();
+                selection.visible(catalog).filter(table -> !table.covers(lsn)).toList();
         return Renames.findFew(missing, uncovering, table -> Digest.of(table.id()))
                 .map(lost -> Gaps.of(lost.get(0), Gaps.place(lsn)))
                 .or(() -> selection.unmatchedNames(catalog).stream()
@@ -170,8 +176,13 @@ public final class Coverage {
 
     public TableSelection filters(Catalog catalog, int tableId) {
         Followed known = followed.get(tableId);
-        return known != null
-                ? known.filters()
-                : requireNonNull(selection.match(catalog).get(tableId));
+        TableSelection filters =
+                known != null ? known.filters() : selection.match(catalog).get(tableId);
+        if (filters == null) {
+            throw new TailraceException(
+                    ERROR_REASON_INVALID_POSITION,
+                    "The position's snapshot has a table that is no longer selected. Start the snapshot again.");
+        }
+        return filters;
     }
 }

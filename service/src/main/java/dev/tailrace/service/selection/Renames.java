@@ -29,7 +29,7 @@ final class Renames {
             Digest missing, Selection selection, Catalog catalog, Lsn lsn) {
         Set<Integer> matched = selection.match(catalog).keySet();
         List<Table> covering =
-                catalog.tables().stream().filter(table -> table.covers(lsn)).toList();
+                selection.visible(catalog).filter(table -> table.covers(lsn)).toList();
         List<Table> byInstanceName = covering.stream()
                 .filter(table -> !matched.contains(table.id())
                         && !formerEntries(selection, table).isEmpty())
@@ -73,7 +73,7 @@ final class Renames {
 
     private static List<Selection.Entry> formerEntries(Selection selection, Table table) {
         return selection.entries().stream()
-                .filter(entry -> Selection.wasNamed(entry.name(), table))
+                .filter(entry -> table.wasNamed(entry.name()))
                 .toList();
     }
 

@@ -5,10 +5,14 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_TABLE_NOT_FOUND;
 
 import com.google.common.hash.Hashing;
 import dev.tailrace.service.catalog.Catalog;
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.view.Views;
 import dev.tailrace.v1.Operation;
+import dev.tailrace.v1.Partition;
+import dev.tailrace.v1.SubscribeRequest;
 import dev.tailrace.v1.TableSelection;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
@@ -18,9 +22,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The tables that a request names, each with its filters. */
 public final class Selection {
+    private static final int MAX_PARTITIONS = 256;
     private static final int MAX_ENTRIES = 1_000;
     private static final Set<Operation> FILTERABLE =
             Set.of(Operation.OPERATION_INSERT, Operation.OPERATION_UPDATE, Operation.OPERATION_DELETE);
@@ -29,15 +35,25 @@ public final class Selection {
     record Entry(NamePattern name, TableSelection filters) {}
 
     private final String source;
+    private final Grants grants;
+    private final Partition partition;
     private final List<Entry> entries;
     private long layout = -1;
     private Map<Integer, TableSelection> matched = Map.of();
 
-    public Selection(String source, List<TableSelection> tables) {
+    private Selection(String source, List<TableSelection> tables, Grants grants, Partition partition) {
+        if (partition.getCount() < 0
+                || partition.getCount() > MAX_PARTITIONS
+                || partition.getIndex() < 0
+                || partition.getIndex() >= Math.max(1, partition.getCount())) {
+            throw invalid("There are at most " + MAX_PARTITIONS + " partitions, and their indexes count from 0.");
+        }
         if (tables.size() > MAX_ENTRIES) {
             throw invalid("A request names at most " + MAX_ENTRIES + " tables. Use patterns.");
         }
         this.source = source;
+        this.grants = grants;
+        this.partition = partition;
         entries = tables.isEmpty()
                 ? List.of(new Entry(NamePattern.parse("*"), TableSelection.getDefaultInstance()))
                 : tables.stream().map(Selection::entry).toList();
@@ -50,12 +66,18 @@ public final class Selection {
         }
     }
 
-    public static Selection ofNames(String source, List<String> names) {
+    public static Selection of(String source, SubscribeRequest request, Grants grants) {
+        return new Selection(source, request.getTablesList(), grants, request.getPartition());
+    }
+
+    public static Selection ofNames(String source, List<String> names, Grants grants) {
         return new Selection(
                 source,
                 names.stream()
                         .map(name -> TableSelection.newBuilder().setTable(name).build())
-                        .toList());
+                        .toList(),
+                grants,
+                Partition.getDefaultInstance());
     }
 
     private static Entry entry(TableSelection table) {
@@ -67,13 +89,32 @@ public final class Selection {
                 table.toBuilder().clearTable().build());
     }
 
-    /** The same for any order and spelling of the same names. */
+    public Grants grants() {
+        return grants;
+    }
+
+    public boolean isPartitioned() {
+        return partition.getCount() > 1;
+    }
+
+    /** Where this subscriber's views begin. */
+    public Views noViews() {
+        return Views.none(grants, partition);
+    }
+
+    /** The tables that exist for this subscriber. */
+    Stream<Table> visible(Catalog catalog) {
+        return catalog.tables().stream().filter(table -> grants.allows(table.name()));
+    }
+
+    /** The same for any order and spelling of the same names, in the same partition. */
     public int hash() {
         return hash(entries.stream()
                 .map(entry -> entry.name().canonical())
                 .sorted()
                 .distinct()
-                .collect(Collectors.joining("\n")));
+                .collect(Collectors.joining(
+                        "\n", "", isPartitioned() ? "\n" + partition.getIndex() + "/" + partition.getCount() : "")));
     }
 
     public static int hash(String text) {
@@ -121,10 +162,12 @@ public final class Selection {
     }
 
     /** A table that the login cannot see is matched by its instance, so that its subscribers hear of the missing grant. */
-    private static List<Table> tables(Entry entry, Catalog catalog) {
+    private List<Table> tables(Entry entry, Catalog catalog) {
         NamePattern name = entry.name();
         List<Table> tables = catalog.tables().stream()
-                .filter(table -> table.hidden() ? wasNamed(name, table) : name.matches(table.name()))
+                .filter(table -> table.hidden()
+                        ? table.wasNamed(name) && grants.mayBe(table)
+                        : name.matches(table.name()) && grants.allows(table.name()))
                 .toList();
         if (name.isPattern() || tables.size() < 2) {
             return tables;
@@ -134,22 +177,15 @@ public final class Selection {
         return exact.size() == 1 ? exact : List.of();
     }
 
-    /** Whether the table's capture instance suggests that it once had that name. */
-    static boolean wasNamed(NamePattern name, Table table) {
-        return table.captures().stream()
-                .anyMatch(capture ->
-                        name.matchesDefaultInstance(capture.instance().name()));
-    }
-
     private TailraceException notFound(NamePattern name, Catalog catalog) {
-        List<String> alike = catalog.tables().stream()
+        List<String> alike = visible(catalog)
                 .filter(table -> name.matches(table.name()))
                 .map(table -> table.name().toString())
                 .toList();
         if (!alike.isEmpty()) {
             return invalid(name + " could be " + String.join(" or ", alike) + ". Write it in its exact case.");
         }
-        List<String> captured = catalog.tables().stream()
+        List<String> captured = visible(catalog)
                 .filter(table -> !table.hidden())
                 .map(table -> table.name().toString())
                 .sorted()
@@ -161,7 +197,7 @@ public final class Selection {
         return TailraceException.ofTable(
                 ERROR_REASON_TABLE_NOT_FOUND,
                 name,
-                "Source '%s' has no captured table %s. Check the name, or enable the table with sys.sp_cdc_enable_table. %s."
+                "Source '%s' has no captured table %s that you may read. Check the name, or enable the table with sys.sp_cdc_enable_table. %s."
                         .formatted(source, name, known));
     }
 

@@ -6,6 +6,7 @@ import dev.tailrace.service.capture.CaptureSession;
 import dev.tailrace.service.capture.Page;
 import dev.tailrace.service.capture.TableRow;
 import dev.tailrace.service.catalog.Catalog;
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.encoding.ChangeEncoder;
 import dev.tailrace.service.encoding.EncodedChange;
@@ -21,6 +22,7 @@ import dev.tailrace.service.selection.Coverage;
 import dev.tailrace.service.selection.Gaps;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.view.Filtered;
+import dev.tailrace.service.view.Scope;
 import dev.tailrace.service.view.Views;
 import io.smallrye.mutiny.Uni;
 import java.util.List;
@@ -45,19 +47,30 @@ final class ChunkReader {
                                 throw new AnchorLost();
                             }
                             coverage.check(catalog, cursor.lsn());
-                            return read(session, catalog, state, cursor, size);
+                            return read(
+                                    session,
+                                    catalog,
+                                    state,
+                                    cursor,
+                                    coverage.selection().grants(),
+                                    size);
                         })
                         .call(() -> requireFork(session, state))),
                 read -> read.page().rows().size());
     }
 
     private static Uni<Read> read(
-            CaptureSession session, Catalog catalog, Position.Copying state, Cursor cursor, Page.Size size) {
+            CaptureSession session,
+            Catalog catalog,
+            Position.Copying state,
+            Cursor cursor,
+            Grants grants,
+            Page.Size size) {
         int id = state.copying().get(0);
         Instance instance =
                 catalog.table(id).orElseThrow(() -> Gaps.unnamed(cursor.lsn())).instanceAt(cursor.lsn());
         instance.requireReadable();
-        instance.requireKey("Snapshots");
+        new Scope(instance, grants).requireKey("Snapshots");
         if (instance.shape().retyping()) {
             throw TailraceException.ofTable(
                     ERROR_REASON_SOURCE_UNAVAILABLE,

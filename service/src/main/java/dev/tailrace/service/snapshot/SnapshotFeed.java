@@ -71,7 +71,7 @@ public final class SnapshotFeed implements Feed {
             instances.put(table.instanceAt(streamTarget), log.coverage().filters(catalog, id));
         }
         return source.loop()
-                .offload(() -> Views.NONE.of(instances))
+                .offload(() -> log.coverage().selection().noViews().of(instances))
                 .invoke(views -> views.all().forEach(TableView::requireCopyable))
                 .chain(() -> source.read(session -> reader.requireFork(session, state)))
                 .replaceWithVoid();
@@ -133,9 +133,11 @@ public final class SnapshotFeed implements Feed {
                     long estimate = tables.stream()
                             .mapToLong(table -> facts.estimates().getOrDefault(table.id(), 0L))
                             .sum();
-                    List<String> names = tables.stream()
-                            .map(table -> table.name().toString())
-                            .toList();
+                    List<String> names = log.coverage().selection().isPartitioned()
+                            ? List.of()
+                            : tables.stream()
+                                    .map(table -> table.name().toString())
+                                    .toList();
                     return Steps.just(new Delivery(names, List.of(), List.of(), Views.NONE, Optional.empty(), () -> {
                         log.coverage().setPaused(List.of());
                         log.retable(facts.catalog());

@@ -3,7 +3,7 @@ package dev.tailrace.service.source;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_POSITION_EXPIRED;
 
 import dev.tailrace.service.capture.Commit;
-import dev.tailrace.service.catalog.Catalog;
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.encoding.Messages;
@@ -11,12 +11,13 @@ import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.position.Cursor;
 import dev.tailrace.service.position.Lsn;
+import dev.tailrace.service.selection.Selection;
+import dev.tailrace.service.view.Scope;
 import dev.tailrace.v1.TimeRelation;
 import io.smallrye.mutiny.Uni;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Answers questions about a source that need no subscription. */
 public final class Lookups {
@@ -56,24 +57,28 @@ public final class Lookups {
                 .map(found -> found.stream().findFirst());
     }
 
-    public static Uni<List<dev.tailrace.v1.Table>> tables(Source source, Function<Catalog, List<Table>> selected) {
+    public static Uni<List<dev.tailrace.v1.Table>> tables(Source source, Selection selection) {
         return source.readChecked((session, catalog) -> session.head(Cursor.ORIGIN)
                 .chain(head -> {
-                    List<Table> tables = selected.apply(catalog);
+                    List<Table> tables = selection.require(catalog);
                     List<Lsn> starts =
                             tables.stream().map(Table::start).distinct().toList();
                     return Steps.each(starts, session::commitAtOrAfter)
                             .map(firsts -> tables.stream()
-                                    .map(table ->
-                                            describe(table, firsts.get(starts.indexOf(table.start())), head.commit()))
+                                    .map(table -> describe(
+                                            table,
+                                            firsts.get(starts.indexOf(table.start())),
+                                            head.commit(),
+                                            selection.grants()))
                                     .toList());
                 }));
     }
 
-    private static dev.tailrace.v1.Table describe(Table table, Optional<Commit> first, Commit head) {
+    private static dev.tailrace.v1.Table describe(Table table, Optional<Commit> first, Commit head, Grants grants) {
         Instance newest = table.instanceAt(Lsn.MAX);
+        Scope scope = new Scope(newest, grants);
         dev.tailrace.v1.Table.Builder described = dev.tailrace.v1.Table.newBuilder()
-                .setSchema(Messages.schema(newest))
+                .setSchema(scope.schema(scope.columns()))
                 .setProblem(newest.problem().orElse(""));
         first.filter(commit -> !commit.lsn().isAfter(head.lsn()))
                 .ifPresent(

@@ -3,6 +3,7 @@ package dev.tailrace.service.sql;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Where a database is, and how to log in.
@@ -15,7 +16,7 @@ public record Endpoint(
         int port,
         String database,
         String username,
-        String password,
+        Supplier<String> password,
         Tls tls,
         Optional<Path> trustedCertificates,
         String application,

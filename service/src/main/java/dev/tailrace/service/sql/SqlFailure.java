@@ -15,6 +15,7 @@ public final class SqlFailure extends RuntimeException {
 
     private static final Set<Integer> DENIED = Set.of(229, 230, 262, 297, 300);
     private static final Set<Integer> LOGIN = Set.of(18452, 18456, 18470, 18486, 18487, 18488);
+    private static final Set<Integer> DUPLICATE = Set.of(2601, 2627, 2714, 2759);
     private static final Set<Integer> NAMES = Set.of(207, INVALID_OBJECT);
     private static final Set<Integer> CONVERSION =
             Set.of(220, 232, 241, 242, 245, 248, 529, 2628, 8114, 8115, 8152, 8169);
@@ -42,6 +43,11 @@ public final class SqlFailure extends RuntimeException {
 
     public boolean isLogin() {
         return LOGIN.contains(number);
+    }
+
+    /** Whether a key, a table or a schema was there already. */
+    public boolean isDuplicate() {
+        return DUPLICATE.contains(number);
     }
 
     /** Whether the same statement would fail again, on a connection that is in good order. */

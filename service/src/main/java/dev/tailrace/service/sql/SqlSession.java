@@ -2,6 +2,7 @@ package dev.tailrace.service.sql;
 
 import io.smallrye.mutiny.Uni;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** One connection, in autocommit and READ COMMITTED. */
 public interface SqlSession {
@@ -12,10 +13,15 @@ public interface SqlSession {
     /**
      * Runs a statement that has one result, and returns all of its rows or fails.
      *
-     * @param parameters for {@code @P1} onwards: each a {@code Long}, a {@code byte[]} of up to 8,000 bytes or a short
-     *     {@code String}, and of the same class whenever this text is run
+     * @param parameters for {@code @P1} onwards: each a {@code Long}, a {@code byte[]} or a {@code String}
      */
     Uni<List<SqlRow>> query(String sql, List<?> parameters);
+
+    /** Runs a statement that has no result, and returns the number of rows that it changed. */
+    Uni<Long> execute(String sql, List<?> parameters);
+
+    /** Commits if the work succeeds, and otherwise rolls back. */
+    <T> Uni<T> inTransaction(Supplier<Uni<T>> work);
 
     default Uni<List<SqlRow>> query(String sql) {
         return query(sql, List.of());

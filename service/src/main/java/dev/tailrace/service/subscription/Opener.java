@@ -5,6 +5,7 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_REQUEST;
 import dev.tailrace.service.capture.CaptureSession;
 import dev.tailrace.service.capture.Commit;
 import dev.tailrace.service.catalog.Catalog;
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.error.TailraceException;
@@ -46,10 +47,10 @@ final class Opener {
     private record Proved(Coverage coverage, Opening opening, Optional<Position.Copying> snapshot) {}
 
     /** Throws if the request is wrong in itself. */
-    Opener(Source source, SubscribeRequest request) {
+    Opener(Source source, SubscribeRequest request, Grants grants) {
         this.source = source;
         this.request = request;
-        selection = new Selection(source.name(), request.getTablesList());
+        selection = Selection.of(source.name(), request, grants);
         Start start = request.getStart();
         position = start.hasPosition() ? Optional.of(PositionFormat.parse(start.getPosition())) : Optional.empty();
         End end = request.getEnd();
@@ -87,7 +88,7 @@ final class Opener {
                     "The end LSN is before the start LSN.");
         }
         startLsn();
-        if (position.filter(at -> at.context().source() != LogFeed.sourceHash(source))
+        if (position.filter(at -> at.context().source() != LogFeed.sourceHash(source.name()))
                 .isPresent()) {
             throw Starts.diverged(source.name(), "is not the source that gave this position");
         }
@@ -178,7 +179,7 @@ final class Opener {
                 ? selection.require(catalog)
                 : request.getSnapshotTablesCount() == 0
                         ? List.of()
-                        : Selection.ofNames(source.name(), request.getSnapshotTablesList())
+                        : Selection.ofNames(source.name(), request.getSnapshotTablesList(), selection.grants())
                                 .require(catalog);
         Set<Integer> selected = selection.match(catalog).keySet();
         List<Integer> ids =

@@ -3,6 +3,7 @@ package dev.tailrace.service.subscription;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_CAPTURE_INTERRUPTED;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_CDC_NOT_ENABLED;
 
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.encoding.EncodedChange;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.error.TailraceException;
@@ -26,7 +27,10 @@ import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import io.smallrye.mutiny.subscription.UniEmitter;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +44,9 @@ public final class Subscription {
     private final Source source;
     private final Loop loop;
     private final SubscribeRequest request;
+    private final Grants grants;
     private final Limits limits;
+    private final List<Cancellable> deadlines = new ArrayList<>();
     private final Outbox outbox;
     private final Backoff backoff = Backoff.forOutages();
     private @Nullable UniEmitter<? super byte[]> client;
@@ -58,29 +64,60 @@ public final class Subscription {
     /** A delivery of one change, whose fragments are on their way. */
     private record Sending(Delivery delivery, LargeChange change) {}
 
-    private Subscription(Source source, SubscribeRequest request, Limits limits) {
+    public Subscription(Source source, SubscribeRequest request, Grants grants, Limits limits) {
         this.source = source;
         this.request = request;
+        this.grants = grants;
         this.limits = limits;
         loop = source.loop();
         outbox = new Outbox(limits);
     }
 
-    /**
-     * Streams encoded {@code SubscribeResponse} messages. Request one at a time, and only when the transport has taken
-     * the last. Any thread may subscribe; signals come on the source's loop.
-     */
+    /** The messages of a subscription that may see everything. */
     public static Multi<byte[]> open(Source source, SubscribeRequest request, Limits limits) {
-        return Multi.createFrom().deferred(() -> {
-            Subscription subscription = new Subscription(source, request, limits);
-            Loop loop = source.loop();
-            return Multi.createBy()
-                    .repeating()
-                    .uni(() ->
-                            Uni.createFrom().<byte[]>emitter(client -> loop.execute(() -> subscription.pull(client))))
-                    .until(frame -> frame.length == 0)
-                    .onTermination()
-                    .invoke(() -> loop.execute(subscription::close));
+        return Multi.createFrom().deferred(() -> new Subscription(source, request, Grants.ALL, limits).messages());
+    }
+
+    /** Checks a request as a subscription would, and returns where it starts, if that is settled. */
+    public static Uni<Optional<Position>> startOf(Source source, SubscribeRequest request, Grants grants) {
+        return source.loop()
+                .call(() -> new Opener(source, request, grants)
+                        .open()
+                        .invoke(Feed::close)
+                        .map(Feed::position));
+    }
+
+    /**
+     * Streams encoded {@code SubscribeResponse} messages, once. Request one at a time, and only when the transport has
+     * taken the last. Any thread may subscribe; signals come on the source's loop.
+     */
+    public Multi<byte[]> messages() {
+        return Multi.createBy()
+                .repeating()
+                .uni(() -> Uni.createFrom().<byte[]>emitter(ready -> loop.execute(() -> pull(ready))))
+                .until(frame -> frame.length == 0)
+                .onTermination()
+                .invoke(() -> loop.execute(this::close));
+    }
+
+    /**
+     * Fails the stream after a while. Any thread may call it.
+     *
+     * @param urgent whether to do so even where resuming would repeat much work, as it does for net changes and large values
+     */
+    void endAfter(Duration delay, boolean urgent, Supplier<TailraceException> reason) {
+        loop.execute(() -> {
+            if (!closed && (urgent || !request.getNetChanges())) {
+                deadlines.add(loop.schedule(delay, () -> {
+                    if (urgent || sending == null) {
+                        failure = reason.get();
+                        step.cancel();
+                        drain();
+                    } else {
+                        endAfter(limits.heartbeat(), false, reason);
+                    }
+                }));
+            }
         });
     }
 
@@ -123,7 +160,10 @@ public final class Subscription {
     private Uni<Void> step() {
         Feed from = feed;
         if (from == null) {
-            return new Opener(source, request).open().invoke(this::start).replaceWithVoid();
+            return new Opener(source, request, grants)
+                    .open()
+                    .invoke(this::start)
+                    .replaceWithVoid();
         }
         if (mustRecover) {
             return from.recover().invoke(() -> mustRecover = false);
@@ -233,6 +273,7 @@ public final class Subscription {
         closed = true;
         step.cancel();
         heartbeat.cancel();
+        deadlines.forEach(Cancellable::cancel);
         outbox.close();
         if (feed != null) {
             feed.close();

@@ -20,7 +20,6 @@ import dev.cel.runtime.CelVariableResolver;
 import dev.tailrace.service.catalog.Column;
 import dev.tailrace.service.catalog.ColumnType;
 import dev.tailrace.service.catalog.Instance;
-import dev.tailrace.service.catalog.Shape;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.v1.Value;
 import java.math.BigDecimal;
@@ -46,14 +45,16 @@ final class RowPredicate {
 
     private static final Set<String> LITERAL_READERS = Set.of("decimal", "uuid", "timestamp", "duration");
 
+    private final Scope scope;
     private final Instance instance;
     private final Map<String, Integer> columns = new HashMap<>();
     private final Map<String, String> quoted = new HashMap<>();
     private final List<String> longNumbers = new ArrayList<>();
     private final CelRuntime.Program program;
 
-    RowPredicate(String text, Instance instance) {
-        this.instance = instance;
+    RowPredicate(String text, Scope scope) {
+        this.scope = scope;
+        instance = scope.instance();
         if (text.length() > PredicateLanguage.MAX_LENGTH) {
             throw refusal("has more than " + PredicateLanguage.MAX_LENGTH + " characters");
         }
@@ -103,8 +104,8 @@ final class RowPredicate {
 
     private CelType bind(String identifier) {
         String name = quoted.getOrDefault(identifier, identifier);
-        int index = Shape.indexOf(instance.columns(), name).orElseThrow(() -> TableView.unknownColumn(instance, name));
-        TableView.requireReadable(instance, index);
+        int index = scope.indexOf(name);
+        scope.requireReadable(index);
         Column column = instance.columns().get(index);
         if (column.computed() || column.type().isLegacyLarge()) {
             throw refusal("uses " + column.name() + ", whose old values CDC does not record, as it is "
@@ -168,6 +169,11 @@ final class RowPredicate {
         return instance.columns().get(requireNonNull(columns.get(identifier)));
     }
 
+    /** The column of each identifier. */
+    Map<String, Integer> bindings() {
+        return columns;
+    }
+
     /** As in SQL, a row does not match where a NULL leaves the answer unknown. */
     boolean test(List<Value> row) {
         boolean hasNull = false;
@@ -196,6 +202,6 @@ final class RowPredicate {
     }
 
     private TailraceException refusal(String why) {
-        return TableView.refusal(instance, "the predicate " + why);
+        return scope.refusal("the predicate " + why);
     }
 }

@@ -1,12 +1,8 @@
 package dev.tailrace.service.view;
 
-import static dev.tailrace.v1.ErrorReason.ERROR_REASON_COLUMN_UNREADABLE;
-import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_FILTER;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_PERMISSION_DENIED;
 
-import dev.tailrace.service.catalog.Column;
 import dev.tailrace.service.catalog.Instance;
-import dev.tailrace.service.catalog.NamePattern;
-import dev.tailrace.service.catalog.Shape;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.v1.Absent;
@@ -21,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * One subscriber's filters, bound to the columns of one capture instance. The predicate decides which changes there
@@ -30,6 +25,7 @@ import java.util.stream.IntStream;
 public final class TableView {
     private static final Value OMITTED = Messages.absent(Absent.ABSENT_OMITTED);
 
+    private final Scope scope;
     private final Instance instance;
     private final TableSelection filters;
     private final List<Integer> columns;
@@ -37,79 +33,65 @@ public final class TableView {
     private final Optional<RowPredicate> predicate;
 
     /** Throws if the filters do not fit the instance, or it cannot be read. */
-    public TableView(Instance instance, TableSelection filters) {
-        instance.requireReadable();
-        this.instance = instance;
+    TableView(Scope scope, TableSelection filters) {
+        this.scope = scope;
         this.filters = filters;
-        columns = filters.getColumnsCount() == 0
-                ? IntStream.range(0, instance.columns().size()).boxed().toList()
-                : List.copyOf(indexes(filters.getColumnsList()));
-        columns.forEach(index -> requireReadable(instance, index));
+        instance = scope.instance();
+        instance.requireReadable();
+        columns = filters.getColumnsCount() == 0 ? scope.columns() : List.copyOf(indexes(filters.getColumnsList()));
+        if (columns.isEmpty()) {
+            throw TailraceException.ofTable(
+                    ERROR_REASON_PERMISSION_DENIED,
+                    instance.table(),
+                    "You are granted no column of " + instance.table() + ".");
+        }
+        columns.forEach(scope::requireReadable);
         whenChanged = indexes(filters.getWhenChangedList());
         for (int index : whenChanged) {
             if (instance.columns().get(index).computed()) {
-                throw refusal(
-                        instance,
-                        "CDC does not record when the computed column " + name(index)
-                                + " changes. Name the columns that it is computed from");
+                throw scope.refusal("CDC does not record when the computed column " + name(index)
+                        + " changes. Name the columns that it is computed from");
             }
         }
         predicate = Optional.of(filters.getPredicate())
                 .filter(text -> !text.isBlank())
-                .map(text -> new RowPredicate(text, instance));
+                .map(text -> new RowPredicate(text, scope));
     }
 
     private Set<Integer> indexes(List<String> names) {
-        return names.stream()
-                .map(name -> Shape.indexOf(instance.columns(), name).orElseThrow(() -> unknownColumn(instance, name)))
-                .collect(Collectors.toCollection(TreeSet::new));
+        return names.stream().map(scope::indexOf).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    static TailraceException unknownColumn(Instance instance, String typed) {
-        String name = NamePattern.unquote(typed);
-        if (instance.shape().uncaptured().stream().anyMatch(name::equalsIgnoreCase)) {
-            return refusal(instance, "column " + name + " is not captured. Make a capture instance that has it");
-        }
-        boolean ambiguous =
-                instance.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
-        return refusal(
-                instance,
-                (ambiguous
-                                ? "case alone tells its columns named '" + name + "' apart"
-                                : "it has no column '" + name + "'")
-                        + ". Its captured columns are "
-                        + instance.columns().stream().map(Column::name).collect(Collectors.joining(", ")));
+    public void requireKey(String feature) {
+        scope.requireKey(feature);
     }
 
-    static void requireReadable(Instance instance, int column) {
-        instance.columns().get(column).problem().ifPresent(problem -> {
-            throw TailraceException.ofTable(ERROR_REASON_COLUMN_UNREADABLE, instance.table(), problem);
-        });
+    /** Equal for views that do the same to the instance's changes. */
+    Object effect() {
+        return List.of(filters, columns, whenChanged, predicate.map(RowPredicate::bindings));
     }
 
-    static TailraceException refusal(Instance instance, String why) {
-        return TailraceException.ofTable(
-                ERROR_REASON_INVALID_FILTER, instance.table(), "Cannot filter " + instance.table() + ": " + why + ".");
+    private boolean projects() {
+        return columns.size() < instance.columns().size();
     }
 
     /** Refuses what would keep a copy that is made from a snapshot and this view from converging. */
     public void requireCopyable() {
-        instance.requireKey("Snapshots");
+        requireKey("Snapshots");
         if (filters.getOperationsCount() > 0
                 && Set.copyOf(filters.getOperationsList()).size() < 3) {
-            throw refusal(instance, "a snapshot needs every operation to stay right. Remove the operation filter");
+            throw scope.refusal("a snapshot needs every operation to stay right. Remove the operation filter");
         }
         for (int index : instance.shape().key()) {
             if (!columns.contains(index)) {
-                throw refusal(instance, "a snapshot needs the key column " + name(index) + ". Add it to the columns");
+                throw scope.refusal("a snapshot needs the key column " + name(index) + ". Add it to the columns");
             }
         }
         for (int index : columns) {
             boolean constant = instance.shape().key().contains(index)
                     || instance.columns().get(index).computed();
             if (!whenChanged.isEmpty() && !whenChanged.contains(index) && !constant) {
-                throw refusal(
-                        instance,
+                throw scope.refusal(
                         "a snapshot's copy of " + name(index)
                                 + " would go stale, since changes to it alone are filtered out. Watch it too, or leave the column out");
             }
@@ -117,7 +99,7 @@ public final class TableView {
     }
 
     private String name(int column) {
-        return instance.columns().get(column).name();
+        return scope.name(column);
     }
 
     public Instance instance() {
@@ -129,12 +111,12 @@ public final class TableView {
     }
 
     public TableSchema schema() {
-        return Messages.schema(instance, columns);
+        return scope.schema(columns);
     }
 
     /** Whether changes pass as they are. */
     public boolean isPlain() {
-        return filters.equals(TableSelection.getDefaultInstance());
+        return !projects() && filters.equals(TableSelection.getDefaultInstance());
     }
 
     /** Applies the predicate, so that a copy of the matching rows stays right. */
@@ -163,11 +145,11 @@ public final class TableView {
                         && operation != Operation.OPERATION_READ
                         && !filters.getOperationsList().contains(operation))
                 || (update && !whenChanged.isEmpty() && Collections.disjoint(whenChanged, changed))
-                || (update && filters.getColumnsCount() > 0 && Collections.disjoint(columns, changed))) {
+                || (update && projects() && Collections.disjoint(columns, changed))) {
             return Optional.empty();
         }
         List<Integer> key = instance.shape().key();
-        boolean keyOnly = filters.getOmitBefore() && !key.isEmpty();
+        boolean keyOnly = filters.getOmitBefore() && !key.isEmpty() && columns.containsAll(key);
         Change.Builder shaped = change.toBuilder().clearBefore().clearAfter().clearChanged();
         for (int place = 0; place < columns.size(); place++) {
             Integer column = columns.get(place);

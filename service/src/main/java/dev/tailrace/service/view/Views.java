@@ -2,11 +2,13 @@ package dev.tailrace.service.view;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.encoding.EncodedChange;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.position.Coordinate;
 import dev.tailrace.v1.Change;
+import dev.tailrace.v1.Partition;
 import dev.tailrace.v1.TableSelection;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** A subscriber's views of the instances that it is reading. Immutable, so that filtering can run on any thread. */
 public final class Views {
-    public static final Views NONE = new Views(Map.of());
+    public static final Views NONE = none(Grants.ALL, Partition.getDefaultInstance());
 
     /** Which of the filters to apply. */
     public enum Stage {
@@ -30,18 +32,30 @@ public final class Views {
         SHAPE
     }
 
+    private final Grants grants;
+    private final Partition partition;
     private final Map<Integer, TableView> bySchemaId;
-    private final Map<Integer, TableSelection> filtering = new HashMap<>();
+    private final Map<Integer, Object> filtering = new HashMap<>();
 
-    private Views(Map<Integer, TableView> bySchemaId) {
+    private Views(Grants grants, Partition partition, Map<Integer, TableView> bySchemaId) {
+        this.grants = grants;
+        this.partition = partition;
         this.bySchemaId = bySchemaId;
         bySchemaId.values().stream()
                 .filter(view -> !view.isPlain())
-                .forEach(view -> filtering.put(view.instance().schemaId(), view.filters()));
+                .forEach(view -> filtering.put(view.instance().schemaId(), view.effect()));
     }
 
+    /** No views yet, for a subscriber with those grants and that share of the keys. */
+    public static Views none(Grants grants, Partition partition) {
+        return new Views(grants, partition, Map.of());
+    }
+
+    /** For changes that are already of the subscriber's partition. */
     public static Views of(Collection<TableView> views) {
         return new Views(
+                NONE.grants,
+                NONE.partition,
                 views.stream().collect(Collectors.toMap(view -> view.instance().schemaId(), view -> view)));
     }
 
@@ -53,9 +67,12 @@ public final class Views {
             boolean fits = known != null
                     && known.instance().equals(instance)
                     && known.filters().equals(filters);
-            views.put(instance.schemaId(), fits ? known : new TableView(instance, filters));
+            views.put(instance.schemaId(), fits ? known : new TableView(new Scope(instance, grants), filters));
         });
-        return new Views(views);
+        if (isPartitioned()) {
+            views.values().forEach(view -> view.requireKey("Partitions"));
+        }
+        return new Views(grants, partition, views);
     }
 
     public TableView get(Instance instance) {
@@ -71,12 +88,16 @@ public final class Views {
     }
 
     public boolean arePlain() {
-        return filtering.isEmpty();
+        return filtering.isEmpty() && !isPartitioned();
+    }
+
+    private boolean isPartitioned() {
+        return partition.getCount() > 1;
     }
 
     /** Equal for subscribers for whom {@link #apply} gives the same result. */
     public Object key(Stage stage) {
-        return List.of(stage, filtering);
+        return isPartitioned() ? List.of(stage, filtering, partition, bySchemaId.keySet()) : List.of(stage, filtering);
     }
 
     /** Changes of other tables pass untouched. */
@@ -85,6 +106,11 @@ public final class Views {
         NavigableMap<Coordinate, TailraceException> failures = new TreeMap<>();
         TailraceException failure = null;
         for (EncodedChange change : changes) {
+            if (isPartitioned()
+                    && includes(change.instance())
+                    && KeyHash.partition(change, partition.getCount()) != partition.getIndex()) {
+                continue;
+            }
             if (!filtering.containsKey(change.instance().schemaId())) {
                 kept.add(change);
                 continue;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import dev.tailrace.contract.Ticks;
-import dev.tailrace.service.catalog.Instance;
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.Instances;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.error.TailraceException;
@@ -20,18 +20,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RowPredicateTest {
-    private static final Instance BOAT = Instances.of(
-            "Id int",
-            "Price decimal",
-            "Code nchar",
-            "Launch day date",
-            "Tag uniqueidentifier",
-            "Sold bit",
-            "Ratio real",
-            "Opens time",
-            "Notes ntext",
-            "Total int computed",
-            "Any sql_variant");
+    private static final Scope BOAT = new Scope(
+            Instances.of(
+                    "Id int",
+                    "Price decimal",
+                    "Code nchar",
+                    "Launch day date",
+                    "Tag uniqueidentifier",
+                    "Sold bit",
+                    "Ratio real",
+                    "Opens time",
+                    "Notes ntext",
+                    "Total int computed",
+                    "Any sql_variant"),
+            Grants.ALL);
     private static final Value NULL = Messages.absent(Absent.ABSENT_NULL);
     private static final List<Value> NULLS = Collections.nCopies(11, NULL);
     private static final List<Value> ROW = List.of(

@@ -37,7 +37,6 @@ public final class VertxDatabase implements Database {
                 .setPort(endpoint.port())
                 .setDatabase(endpoint.database())
                 .setUser(endpoint.username())
-                .setPassword(endpoint.password())
                 .addProperty("appName", endpoint.application())
                 .setPacketSize(PACKET_SIZE)
                 .setConnectTimeout(Math.min(timeoutMillis, 10_000))
@@ -82,7 +81,9 @@ public final class VertxDatabase implements Database {
             }
             session.close();
         }
-        return VertxSession.open(vertx, options);
+        return VertxSession.open(
+                vertx,
+                new MSSQLConnectOptions(options).setPassword(endpoint.password().get()));
     }
 
     private void giveBack(VertxSession session) {

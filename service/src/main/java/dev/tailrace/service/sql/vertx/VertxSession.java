@@ -32,7 +32,7 @@ final class VertxSession implements SqlSession {
             Collectors.mapping(VertxSession::copy, Collectors.toList());
 
     private final MSSQLConnection connection;
-    private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Signature, PreparedStatement> prepared = new LinkedHashMap<>(16, 0.75f, true);
     private boolean usable = true;
     private long lastUsed = System.nanoTime();
 
@@ -45,45 +45,81 @@ final class VertxSession implements SqlSession {
     }
 
     static Uni<VertxSession> open(Vertx vertx, MSSQLConnectOptions options) {
-        return await(() -> MSSQLConnection.connect(vertx, new MSSQLConnectOptions(options))
-                .compose(connection -> {
-                    VertxSession session = new VertxSession(connection);
-                    return connection.query(SETUP).execute().map(session).onFailure(ignored -> session.close());
-                }));
+        return await(() -> MSSQLConnection.connect(vertx, options).compose(connection -> {
+            VertxSession session = new VertxSession(connection);
+            return connection.query(SETUP).execute().map(session).onFailure(ignored -> session.close());
+        }));
     }
 
     @Override
     public Uni<List<SqlRow>> query(String sql, List<?> parameters) {
+        return run(sql, parameters).map(SqlResult::value);
+    }
+
+    @Override
+    public Uni<Long> execute(String sql, List<?> parameters) {
+        return (parameters.isEmpty() ? batch(sql) : run(sql, parameters)).map(result -> (long) result.rowCount());
+    }
+
+    /** The connection is not used again after a failure, and closing it rolls back whatever the server has left open. */
+    @Override
+    public <T> Uni<T> inTransaction(Supplier<Uni<T>> work) {
+        return batch("BEGIN TRANSACTION")
+                .chain(work::get)
+                .call(() -> batch("COMMIT TRANSACTION"))
+                .onFailure()
+                .invoke(this::close);
+    }
+
+    private Uni<SqlResult<List<SqlRow>>> batch(String sql) {
+        return watch(await(() -> connection.query(sql).collecting(ROWS).execute()));
+    }
+
+    private Uni<SqlResult<List<SqlRow>>> run(String sql, List<?> parameters) {
+        Signature signature = new Signature(
+                sql, parameters.stream().map(VertxSession::declaredType).toList());
         List<Object> values = parameters.stream()
                 .<Object>map(value -> value instanceof byte[] bytes ? Buffer.buffer(bytes) : value)
                 .toList();
-        return await(() -> prepare(sql)
-                        .compose(statement -> statement.query().collecting(ROWS).execute(Tuple.from(values))))
-                .map(SqlResult::value)
+        return watch(await(() -> prepare(signature)
+                        .compose(statement -> statement.query().collecting(ROWS).execute(Tuple.from(values)))))
+                // A statement that failed to compile may have been given a handle that does not exist.
+                .onFailure()
+                .invoke(() -> forget(signature));
+    }
+
+    private <T> Uni<T> watch(Uni<T> statement) {
+        return statement
                 .onFailure(SqlFailure.class)
-                .invoke(failure -> {
-                    usable &= failure.leavesConnection();
-                    // A statement that failed to compile may have been given a handle that does not exist.
-                    forget(sql);
-                })
+                .invoke(failure -> usable &= failure.leavesConnection())
                 .eventually(() -> {
                     lastUsed = System.nanoTime();
                 });
     }
 
-    private Future<PreparedStatement> prepare(String sql) {
-        PreparedStatement known = prepared.get(sql);
+    /** The client declares parameters by the first values that it sees, and would cut longer ones to that size. */
+    private record Signature(String sql, List<String> types) {}
+
+    private static String declaredType(Object value) {
+        if (value instanceof byte[] bytes) {
+            return bytes.length > 8_000 ? "varbinary(max)" : "varbinary";
+        }
+        return value instanceof String text ? (text.length() > 4_000 ? "nvarchar(max)" : "nvarchar") : "bigint";
+    }
+
+    private Future<PreparedStatement> prepare(Signature signature) {
+        PreparedStatement known = prepared.get(signature);
         if (known != null) {
             return Future.succeededFuture(known);
         }
         if (prepared.size() == MAX_PREPARED) {
             forget(prepared.keySet().iterator().next());
         }
-        return connection.prepare(sql).onSuccess(statement -> prepared.put(sql, statement));
+        return connection.prepare(signature.sql()).onSuccess(statement -> prepared.put(signature, statement));
     }
 
-    private void forget(String sql) {
-        PreparedStatement statement = prepared.remove(sql);
+    private void forget(Signature signature) {
+        PreparedStatement statement = prepared.remove(signature);
         if (statement != null && usable) {
             statement.close();
         }

@@ -1,0 +1,39 @@
+package dev.tailrace.service.config;
+
+import dev.tailrace.service.catalog.NamePattern;
+import dev.tailrace.service.error.TailraceException;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Refusals of settings, which Quarkus prints without a stack trace before it exits. */
+public final class Checks {
+    private Checks() {}
+
+    public static ConfigurationException refusal(String message) {
+        return new ConfigurationException(message.endsWith(".") ? message : message + ".");
+    }
+
+    public static void require(boolean condition, String message) {
+        if (!condition) {
+            throw refusal(message);
+        }
+    }
+
+    public static <T> T required(Optional<T> value, String setting) {
+        return value.orElseThrow(() -> refusal(setting + " is required"));
+    }
+
+    public static Duration positive(Duration value, String setting) {
+        require(value.toMillis() > 0 && value.toDays() < 7, setting + " must be between 1ms and a week");
+        return value;
+    }
+
+    public static NamePattern tableName(String text, String setting) {
+        try {
+            return NamePattern.parse(text);
+        } catch (TailraceException malformed) {
+            throw refusal(setting + ": " + malformed.getMessage());
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.tailrace.service.named;
+
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_REQUEST;
+
+import dev.tailrace.service.access.Caller;
+import dev.tailrace.service.catalog.Grants;
+import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.selection.Selection;
+import dev.tailrace.v1.CreateSubscriptionRequest;
+import dev.tailrace.v1.Partition;
+import dev.tailrace.v1.Start;
+import dev.tailrace.v1.SubscribeRequest;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * What never changes about a named subscription.
+ *
+ * @param request as it was created, with its name in lower case, its source as configured, and no start
+ */
+record Definition(String owner, CreateSubscriptionRequest request) {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,100}");
+
+    static String name(String typed) {
+        if (!NAME.matcher(typed.strip()).matches()) {
+            throw new TailraceException(
+                    ERROR_REASON_INVALID_REQUEST,
+                    "A subscription's name has 1 to 100 letters, digits, dots, hyphens and underscores of ASCII.");
+        }
+        return typed.strip().toLowerCase(Locale.ROOT);
+    }
+
+    String name() {
+        return request.getName();
+    }
+
+    String source() {
+        return request.getSource();
+    }
+
+    int partitions() {
+        return request.getPartitions();
+    }
+
+    boolean isOpenTo(Caller caller) {
+        return (caller.name().equals(owner) && caller.reads(source())) || caller.administers(source());
+    }
+
+    SubscribeRequest.Builder stream(int partition, Start start) {
+        return SubscribeRequest.newBuilder()
+                .setSource(source())
+                .addAllTables(request.getTablesList())
+                .setStart(start)
+                .setPartition(Partition.newBuilder().setIndex(partition).setCount(partitions()));
+    }
+
+    /** What every position of the partition has in its context. */
+    int selectionHash(int partition) {
+        return Selection.of(
+                        source(), stream(partition, Start.getDefaultInstance()).build(), Grants.ALL)
+                .hash();
+    }
+}

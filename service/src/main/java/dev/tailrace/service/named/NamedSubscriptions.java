@@ -1,0 +1,233 @@
+package dev.tailrace.service.named;
+
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_POSITION;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_REQUEST;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_SUBSCRIPTION_EXISTS;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_SUBSCRIPTION_NOT_FOUND;
+
+import dev.tailrace.service.access.Caller;
+import dev.tailrace.service.catalog.Grants;
+import dev.tailrace.service.encoding.Messages;
+import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.feed.LogFeed;
+import dev.tailrace.service.loop.Steps;
+import dev.tailrace.service.position.Position;
+import dev.tailrace.service.position.PositionFormat;
+import dev.tailrace.service.source.Source;
+import dev.tailrace.service.state.Leases;
+import dev.tailrace.service.subscription.Subscription;
+import dev.tailrace.v1.AcknowledgeRequest;
+import dev.tailrace.v1.CreateSubscriptionRequest;
+import dev.tailrace.v1.JoinRequest;
+import dev.tailrace.v1.JoinResponse;
+import dev.tailrace.v1.Lease;
+import dev.tailrace.v1.NamedSubscription;
+import dev.tailrace.v1.ResetSubscriptionRequest;
+import dev.tailrace.v1.Start;
+import dev.tailrace.v1.SubscribeRequest;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
+/** Subscriptions whose positions the service keeps. One is open to its creator and to its source's administrators. */
+public final class NamedSubscriptions {
+    private static final int MAX_WORKER_LENGTH = 100;
+    private static final int RENEWALS_PER_LEASE = 5;
+
+    private final SubscriptionStore store;
+    private final Leases leases;
+    private final BiFunction<Caller, String, Source> sources;
+
+    public NamedSubscriptions(SubscriptionStore store, Leases leases, BiFunction<Caller, String, Source> sources) {
+        this.store = store;
+        this.leases = leases;
+        this.sources = sources;
+    }
+
+    public Uni<NamedSubscription> create(Caller caller, CreateSubscriptionRequest request) {
+        Source source = sources.apply(caller, request.getSource());
+        Grants grants = caller.grants(source.name());
+        Definition wanted = new Definition(
+                caller.name(),
+                request.toBuilder()
+                        .setName(Definition.name(request.getName()))
+                        .setSource(source.name())
+                        .setPartitions(request.getPartitions() == 0 ? 1 : request.getPartitions())
+                        .clearStart()
+                        .build());
+        return store.find(wanted.name())
+                .call(existing -> existing.isPresent()
+                        ? Steps.done()
+                        : startAll(source, grants, wanted, request.getStart(), List.of())
+                                .chain(starts -> store.add(wanted, sql -> leases.replace(sql, wanted.name(), starts))))
+                .chain(() -> store.find(wanted.name()))
+                .chain(stored -> describe(stored.filter(wanted::equals)
+                        .orElseThrow(() -> new TailraceException(
+                                ERROR_REASON_SUBSCRIPTION_EXISTS,
+                                "A subscription named '" + wanted.name()
+                                        + "' exists, with another owner, source, tables or"
+                                        + " number of partitions. Use another name, or delete that one."))));
+    }
+
+    public Uni<List<NamedSubscription>> list(Caller caller, String source) {
+        Optional<String> only = Optional.of(source)
+                .filter(name -> !name.isBlank())
+                .map(name -> sources.apply(caller, name).name());
+        caller.require(caller.seesAny(), "see any source");
+        return store.all()
+                .chain(all -> Steps.each(
+                        all.stream()
+                                .filter(each -> each.isOpenTo(caller)
+                                        && only.map(each.source()::equalsIgnoreCase)
+                                                .orElse(true))
+                                .toList(),
+                        this::describe));
+    }
+
+    /** The start is resolved under the caller's grants, which decide the tables that a pattern matches. */
+    public Uni<NamedSubscription> reset(Caller caller, ResetSubscriptionRequest request) {
+        return find(caller, request.getName()).chain(definition -> {
+            Source source = sources.apply(caller, definition.source());
+            Grants grants = caller.grants(source.name());
+            List<String> tables = request.getSnapshotTablesList();
+            Uni<List<Start>> starts = request.hasStart() || tables.isEmpty()
+                    ? startAll(source, grants, definition, request.getStart(), tables)
+                    : stored(definition)
+                            .chain(partitions -> Steps.each(
+                                    partitions,
+                                    each -> resolve(
+                                            source,
+                                            grants,
+                                            definition.stream(each.partition(), each.start())
+                                                    .addAllSnapshotTables(tables)
+                                                    .build())));
+            return starts.chain(
+                            all -> store.alter(definition.name(), sql -> leases.replace(sql, definition.name(), all)))
+                    .chain(() -> describe(definition));
+        });
+    }
+
+    public Uni<Void> delete(Caller caller, String name) {
+        return find(caller, name)
+                .chain(definition ->
+                        store.remove(definition.name(), sql -> leases.replace(sql, definition.name(), List.of())));
+    }
+
+    public Uni<JoinResponse> join(Caller caller, JoinRequest request) {
+        return find(caller, request.getName()).chain(definition -> {
+            String worker = request.getWorker().strip();
+            if (worker.isEmpty() || worker.length() > MAX_WORKER_LENGTH) {
+                throw new TailraceException(
+                        ERROR_REASON_INVALID_REQUEST, "A worker's name has 1 to " + MAX_WORKER_LENGTH + " characters.");
+            }
+            return leases.join(definition.name(), worker, Set.copyOf(request.getHeldList()), request.getLeaving())
+                    .map(held -> JoinResponse.newBuilder()
+                            .addAllLeases(held.stream()
+                                    .map(each -> lease(definition, each))
+                                    .toList())
+                            .setLeaseDuration(Messages.duration(leases.duration()))
+                            .setRenewAfter(Messages.duration(leases.duration().dividedBy(RENEWALS_PER_LEASE)))
+                            .build());
+        });
+    }
+
+    public Uni<Void> acknowledge(Caller caller, AcknowledgeRequest request) {
+        return find(caller, request.getName()).chain(definition -> {
+            int partition = request.getPartition();
+            Position.Context context =
+                    PositionFormat.parse(request.getPosition()).context();
+            if (context.source() != LogFeed.sourceHash(definition.source())
+                    || context.selection() != definition.selectionHash(partition)) {
+                throw new TailraceException(
+                        ERROR_REASON_INVALID_POSITION,
+                        "The position is not from partition %d of '%s'. Acknowledge only what Lease.request streams."
+                                .formatted(partition, definition.name()));
+            }
+            return store.state()
+                    .run(sql -> leases.save(
+                            sql,
+                            definition.name(),
+                            partition,
+                            request.getToken(),
+                            request.getPosition().strip()));
+        });
+    }
+
+    private static Lease lease(Definition definition, Leases.Held held) {
+        Lease.Builder lease = Lease.newBuilder()
+                .setPartition(held.partition())
+                .setToken(held.token())
+                .setSurrender(held.surrender());
+        held.start().ifPresent(start -> lease.setRequest(definition.stream(held.partition(), start)));
+        return lease.build();
+    }
+
+    /** One start for all partitions, each under its own selection. */
+    private static Uni<List<Start>> startAll(
+            Source source, Grants grants, Definition definition, Start start, List<String> snapshotTables) {
+        return resolve(
+                        source,
+                        grants,
+                        definition.stream(0, start)
+                                .addAllSnapshotTables(snapshotTables)
+                                .build())
+                .map(first -> IntStream.range(0, definition.partitions())
+                        .mapToObj(partition ->
+                                first.hasPosition() ? moved(first, definition.selectionHash(partition)) : first)
+                        .toList());
+    }
+
+    private static Start moved(Start start, int selection) {
+        Position at = PositionFormat.parse(start.getPosition());
+        Position.Context context = at.context();
+        return start(new Position(
+                new Position.Context(context.source(), selection, context.covered(), context.task()), at.cursor()));
+    }
+
+    private static Uni<Start> resolve(Source source, Grants grants, SubscribeRequest request) {
+        return Subscription.startOf(source, request, grants)
+                .map(position -> position.map(NamedSubscriptions::start).orElse(request.getStart()));
+    }
+
+    private static Start start(Position position) {
+        return Start.newBuilder().setPosition(PositionFormat.format(position)).build();
+    }
+
+    private Uni<Definition> find(Caller caller, String typed) {
+        caller.require(caller.seesAny(), "see any source");
+        String name = Definition.name(typed);
+        return store.find(name).map(found -> {
+            Definition definition = found.orElseThrow(() -> new TailraceException(
+                    ERROR_REASON_SUBSCRIPTION_NOT_FOUND, "There is no subscription '" + name + "'. Create it first."));
+            caller.require(definition.isOpenTo(caller), "use the subscription '" + name + "'");
+            return definition;
+        });
+    }
+
+    private Uni<List<Leases.Stored>> stored(Definition definition) {
+        return store.state().run(sql -> leases.read(sql, definition.name()));
+    }
+
+    private Uni<NamedSubscription> describe(Definition definition) {
+        return stored(definition)
+                .chain(partitions -> Lag.describe(configured(definition.source()), partitions))
+                .map(partitions -> NamedSubscription.newBuilder()
+                        .setName(definition.name())
+                        .setSource(definition.source())
+                        .addAllTables(definition.request().getTablesList())
+                        .setOwner(definition.owner())
+                        .addAllPartitions(partitions)
+                        .build());
+    }
+
+    private Optional<Source> configured(String name) {
+        try {
+            return Optional.of(sources.apply(Caller.ANYONE, name));
+        } catch (TailraceException removed) {
+            return Optional.empty();
+        }
+    }
+}
