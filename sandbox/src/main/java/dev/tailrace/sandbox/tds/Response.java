@@ -140,9 +140,9 @@ final class Response implements Results {
 
     void loggedIn(String database, int majorVersion, int packetBytes) {
         databaseChanged(database);
-        environment(7, 2 + Collation.BYTES)
-                .u8(Collation.BYTES)
-                .number(Collation.DEFAULT.bits(), Collation.BYTES)
+        environment(7, 2 + WireCollation.BYTES)
+                .u8(WireCollation.BYTES)
+                .number(WireCollation.DEFAULT, WireCollation.BYTES)
                 .u8(0);
         environmentText(2, "us_english");
         String product = "Microsoft SQL Server";

@@ -3,6 +3,7 @@ package dev.tailrace.sandbox.tds;
 import dev.tailrace.sandbox.api.SqlType;
 import dev.tailrace.sandbox.api.SqlType.Kind;
 import dev.tailrace.sandbox.api.TypedValue;
+import dev.tailrace.sandbox.types.Collation;
 import java.io.ByteArrayOutputStream;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +111,8 @@ final class ValueReader {
     }
 
     private Collation collation(Kind kind) {
-        return WireType.isCollated(kind) ? Collation.of(in.number(Collation.BYTES)) : Collation.DEFAULT;
+        return WireCollation.codePage(
+                WireType.isCollated(kind) ? in.number(WireCollation.BYTES) : WireCollation.DEFAULT);
     }
 
     private byte @Nullable [] chunks() {
@@ -132,7 +134,6 @@ final class ValueReader {
         if (bytes == null || !WireType.isCollated(type.kind())) {
             return new TypedValue(type, bytes);
         }
-        return new TypedValue(
-                type, WireType.isUnicode(type.kind()) ? Message.utf16(bytes) : new String(bytes, collation.charset()));
+        return new TypedValue(type, WireType.isUnicode(type.kind()) ? Message.utf16(bytes) : collation.decode(bytes));
     }
 }

@@ -4,6 +4,7 @@ import dev.tailrace.sandbox.api.SqlType;
 import dev.tailrace.sandbox.api.SqlType.Kind;
 import dev.tailrace.sandbox.api.TypedValue;
 import dev.tailrace.sandbox.tds.WireType.Framing;
+import dev.tailrace.sandbox.types.Collation;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ final class ValueWriter {
         this.out = out;
         this.type = type;
         wire = WireType.of(type.kind());
-        collation = Collation.named(type.collation());
+        collation = Collation.of(type);
         unicode = WireType.isUnicode(type.kind());
         width = wire.framing() == Framing.SIZED ? declaredBytes() : WireType.width(type);
         framing = width == UNLIMITED ? Framing.CHUNKED : wire.framing();
@@ -78,7 +79,7 @@ final class ValueWriter {
 
     private void writeCollation() {
         if (WireType.isCollated(type.kind())) {
-            out.number(collation.bits(), Collation.BYTES);
+            out.number(WireCollation.of(type), WireCollation.BYTES);
         }
     }
 
@@ -125,7 +126,7 @@ final class ValueWriter {
     private void writeAsVariant(Object value) {
         if (framing != Framing.SCALAR) {
             Object content = encode(value);
-            startVariant(WireType.isCollated(type.kind()) ? Collation.BYTES + 2 : 2, length(content));
+            startVariant(WireType.isCollated(type.kind()) ? WireCollation.BYTES + 2 : 2, length(content));
             writeCollation();
             out.u16(Math.min(width, MAX_SIZED_BYTES));
             writeContent(content);
@@ -148,7 +149,7 @@ final class ValueWriter {
         if (!unicode && value instanceof String text) {
             for (int i = 0; i < text.length(); i++) {
                 if (text.charAt(i) > 0x7F) {
-                    return text.getBytes(collation.charset());
+                    return collation.encode(text);
                 }
             }
         }
