@@ -24,6 +24,7 @@
     <module>service</module>
     <module>client-sdk</module>
     <module>cli</module>
+    <module>src/test</module>
   </modules>
 
   <properties>
@@ -32,7 +33,7 @@
     <quarkus.version>3.33.2</quarkus.version>
     <argLine/>
     <!-- JUnit tags left out of a plain `verify`; the `external` profile turns this round. -->
-    <tests.excluded>external</tests.excluded>
+    <tests.excluded>external | heavy</tests.excluded>
     <tests.included/>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.tailrace -XepOpt:NullAway:UnannotatedSubPackages=dev.tailrace.v1 -XepOpt:NullAway:AcknowledgeRestrictiveAnnotations=true</errorprone>
   </properties>
@@ -205,11 +206,11 @@
         </plugins>
       </build>
     </profile>
-    <!-- Only the tests that need other programs. A missing program fails them. -->
+    <!-- Only the tests that need other programs, and the heavy ones. A missing program fails its tests. -->
     <profile>
       <id>external</id>
       <properties>
-        <tests.included>external</tests.included>
+        <tests.included>external | heavy</tests.included>
         <tests.excluded/>
       </properties>
     </profile>
