@@ -2,7 +2,6 @@ package dev.tailrace.sandbox.storage;
 
 import dev.tailrace.sandbox.types.Errors;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +15,8 @@ import java.util.stream.Stream;
 final class Locks {
     private final Map<Long, Transaction> owners = new HashMap<>();
     private final Map<Transaction, List<Set<Long>>> shared = new HashMap<>();
-    private final Map<Transaction, Collection<Transaction>> waits = new HashMap<>();
+    /** Whom each waiter waits for now. A list made when it fell asleep could show a cycle that has since gone. */
+    private final Map<Transaction, Supplier<Stream<Transaction>>> waits = new HashMap<>();
 
     synchronized void share(Transaction asker, Set<Long> tables) {
         await(
@@ -67,7 +67,7 @@ final class Locks {
                 if (blockers.isEmpty()) {
                     return;
                 }
-                waits.put(asker, blockers);
+                waits.put(asker, holders);
                 if (reaches(asker, asker, new HashSet<>())) {
                     throw Errors.deadlock();
                 }
@@ -83,7 +83,9 @@ final class Locks {
     }
 
     private boolean reaches(Transaction from, Transaction to, Set<Transaction> seen) {
-        return waits.getOrDefault(from, List.of()).stream()
+        return waits.getOrDefault(from, Stream::empty)
+                .get()
+                .filter(next -> !next.equals(from))
                 .anyMatch(next -> Objects.equals(next, to) || (seen.add(next) && reaches(next, to, seen)));
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tailrace.sandbox.Sandbox;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** The log, the jobs and the mapping. */
@@ -35,6 +37,32 @@ class CaptureTest extends DatabasePerTest {
 
         assertThat(db.changes("t", "id")).containsExactly("2 0x03 1 3", "2 0x03 1 1");
         assertThat(db.rows("SELECT id FROM cdc.t_CT ORDER BY __$seqval")).containsExactly("1", "3");
+    }
+
+    @Test
+    void anInstanceEnabledUnderLoadHoldsEveryCommitFromItsStart() throws Exception {
+        db.track("t", "id int IDENTITY PRIMARY KEY, v int");
+        try (TestDatabase writer = db.connect("sa")) {
+            var stop = new AtomicBoolean();
+            var writes = CompletableFuture.runAsync(() -> {
+                while (!stop.get()) {
+                    writer.run("INSERT t VALUES (0); INSERT t VALUES (1); INSERT t VALUES (2)");
+                }
+            });
+            for (int round = 0; round < 100; round++) {
+                db.enable("t", "t2");
+                db.run("EXEC sys.sp_cdc_disable_table 'dbo', 't', 't2'");
+            }
+            db.enable("t", "t2");
+            stop.set(true);
+            writes.get();
+        }
+        db.run("INSERT t VALUES (3)", "EXEC sys.sp_cdc_scan 1000000");
+
+        assertThat(db.value("SELECT COUNT(*) FROM cdc.t_CT")).isEqualTo(db.value("SELECT COUNT(*) FROM t"));
+        assertThat(db.rows("SELECT id FROM cdc.t2_CT"))
+                .isNotEmpty()
+                .isEqualTo(db.rows("SELECT id FROM cdc.t_CT WHERE __$start_lsn >= sys.fn_cdc_get_min_lsn('t2')"));
     }
 
     @Test
