@@ -176,6 +176,13 @@ record CatalogViews(Engine engine) {
                                             false);
                                 }))));
         view(
+                "dm_db_partition_stats",
+                "object_id int, index_id int, row_count bigint, used_page_count bigint",
+                c -> tables(c)
+                        .flatMap(table -> withHeap(table)
+                                .map(index ->
+                                        row(table.id(), index.id(), table.rows().estimate(), null))));
+        view(
                 "partitions",
                 "object_id int, index_id int, partition_number int, rows bigint",
                 c -> tables(c)

@@ -7,6 +7,7 @@ import dev.tailrace.sandbox.catalog.Access;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Database;
 import dev.tailrace.sandbox.catalog.Routine;
+import dev.tailrace.sandbox.odbc.OdbcProcedures;
 import dev.tailrace.sandbox.storage.Store;
 import dev.tailrace.sandbox.types.Errors;
 import java.time.Duration;
@@ -63,6 +64,7 @@ public final class Engine implements Server, Extension.Host, AutoCloseable {
         CatalogFunctions.register(this);
         CatalogViews.register(this);
         SystemProcedures.register(this);
+        OdbcProcedures.all().forEach((name, procedure) -> register("sys", name, procedure));
         this.extensions.forEach(extension -> extension.start(this));
     }
 

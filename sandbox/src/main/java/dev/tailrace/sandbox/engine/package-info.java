@@ -1,0 +1,2 @@
+/** Sessions, and the statements they run. */
+package dev.tailrace.sandbox.engine;

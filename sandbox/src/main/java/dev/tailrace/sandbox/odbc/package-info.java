@@ -1,0 +1,2 @@
+/** What drivers ask in order to describe tables. */
+package dev.tailrace.sandbox.odbc;

@@ -1,0 +1,2 @@
+/** Compiles queries and expressions into code that streams rows. */
+package dev.tailrace.sandbox.query;

@@ -1,0 +1,2 @@
+/** The words and the grammar of T-SQL's queries. */
+package dev.tailrace.sandbox.tsql;
