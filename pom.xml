@@ -24,6 +24,7 @@
     <module>service</module>
     <module>client-sdk</module>
     <module>cli</module>
+    <module>demo</module>
     <module>src/test</module>
   </modules>
 
@@ -204,6 +205,15 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>demo</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
       </build>
     </profile>
     <!-- Only the tests that need other programs, and the heavy ones. A missing program fails its tests. -->
