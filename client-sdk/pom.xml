@@ -22,6 +22,37 @@
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-inprocess</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>mutiny</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.reactivestreams</groupId>
+      <artifactId>reactive-streams-tck-flow</artifactId>
+      <version>1.0.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.certs</groupId>
+      <artifactId>smallrye-certificate-generator</artifactId>
+      <version>0.9.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -39,6 +70,121 @@
                 <include>**/script/*</include>
               </includes>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <tailrace.version>${project.version}</tailrace.version>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <!--
+        The rest runs only on `install`, in this order. What users get carries its own protobuf and gRPC under private
+        names, so it runs beside any version of theirs. Up to `verify`, other modules see the plain jar.
+      -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>dev.tailrace:*</include>
+                  <include>com.google.*:*</include>
+                  <include>io.grpc:*</include>
+                  <include>io.perfmark:*</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <includes>
+                    <include>com/google/**/*.class</include>
+                    <include>dev/tailrace/**</include>
+                    <include>io/**</include>
+                    <include>META-INF/services/io.grpc.*</include>
+                    <include>META-INF/LICENSE*</include>
+                    <include>META-INF/NOTICE*</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.google.</pattern>
+                  <shadedPattern>dev.tailrace.client.internal.shaded.com.google.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.grpc.</pattern>
+                  <shadedPattern>dev.tailrace.client.internal.shaded.io.grpc.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.perfmark.</pattern>
+                  <shadedPattern>dev.tailrace.client.internal.shaded.io.perfmark.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.tailrace.v1.</pattern>
+                  <shadedPattern>dev.tailrace.client.internal.shaded.dev.tailrace.v1.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.tailrace.contract.</pattern>
+                  <shadedPattern>dev.tailrace.client.internal.shaded.dev.tailrace.contract.</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>after-shading</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -123,8 +123,8 @@ class TailOutputTest extends CommandTest {
                         "From 2027-01-02T14:00:00Z",
                         "Until 2027-01-02T15:30:00Z",
                         "Snapshot of dbo.Boat",
-                        "It is down.",
                         "[##########----------] 1 of about 2 rows",
+                        "It is down.",
                         "Reconnecting",
                         "Reconnected",
                         "recovered");

@@ -35,7 +35,7 @@ public record TableSelection(
                 table, List.of(only), columns, whenChanged, onlyChangedColumns, omitBefore, predicate);
     }
 
-    /** Only these columns. */
+    /** Only these columns. An update that changes none of them is left out. */
     public TableSelection withColumns(String... only) {
         return new TableSelection(
                 table, operations, List.of(only), whenChanged, onlyChangedColumns, omitBefore, predicate);

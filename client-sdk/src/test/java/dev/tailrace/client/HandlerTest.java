@@ -69,6 +69,23 @@ class HandlerTest extends ScriptedTest {
     }
 
     @Test
+    void theCheckpointWaitsForTheSignalThatTheCopyIsConsistent() {
+        var consistent =
+                dev.tailrace.v1.SnapshotProgress.newBuilder().setPhase(SnapshotPhase.SNAPSHOT_PHASE_CONSISTENT);
+        server.then(call -> call.begin().send(heartbeat("t1.consistent").setSnapshot(consistent)));
+        Listener failing = new QuietListener() {
+            @Override
+            public void onSnapshotConsistent() {
+                throw new IllegalStateException();
+            }
+        };
+
+        assertThatThrownBy(subscriber().listener(failing).checkpoints(store).onChange(this::note)::await)
+                .isInstanceOf(HandlerException.class);
+        assertThat(store.load()).contains(new Position("t1.start"));
+    }
+
+    @Test
     void retriesComeBeforeTheDeadLetter() throws Exception {
         server.then(call -> call.begin().send(batch(boats(1, 1, 2, 3))).end());
 

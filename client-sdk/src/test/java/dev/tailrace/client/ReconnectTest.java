@@ -20,6 +20,7 @@ import dev.tailrace.v1.Value;
 import io.grpc.Status;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -128,12 +129,23 @@ class ReconnectTest extends ScriptedTest {
     }
 
     @Test
-    void aSilentCallIsCancelledAndReplaced() throws Exception {
-        server.then(call -> call.started("t1.quiet", Duration.ofMillis(20)))
-                .then(call -> call.begin().end());
+    void aSilentCallIsCancelledAndTheNextGetsMoreTime() throws Exception {
+        Consumer<ScriptedCall> silent = call -> call.started("t1.quiet", Duration.ofMillis(20));
+        server.then(silent).then(silent).then(call -> call.begin().end());
+        List<String> causes = new ArrayList<>();
 
-        readAll();
+        subscriber()
+                .listener(new Listener() {
+                    @Override
+                    public void onReconnect(UnavailableException cause, Duration delay) {
+                        causes.add(cause.detail());
+                    }
+                })
+                .onChange(this::note)
+                .await();
 
+        assertThat(String.join("", causes))
+                .containsSubsequence("nothing arrived for 60 ms", "nothing arrived for 120 ms");
         assertThat(server.request(1).getStart().getPosition()).isEqualTo("t1.quiet");
         await().until(server.calls.get(0)::isCancelled);
     }

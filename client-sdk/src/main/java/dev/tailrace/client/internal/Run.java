@@ -142,6 +142,7 @@ final class Run implements Subscription {
         if (event instanceof Event.Data data) {
             signals.before(data.batch());
             delivery.deliver(data.batch(), progress);
+            signals.snapshot(data.batch());
             pass(data.batch().position());
             signals.after(data.batch());
         } else if (event instanceof Event.Began began) {

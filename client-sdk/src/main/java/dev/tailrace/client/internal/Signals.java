@@ -36,14 +36,8 @@ final class Signals {
         }
     }
 
-    void after(Batch batch) throws Exception {
-        SourceStatus now = batch.status();
-        if (status == null
-                || status.capture() != now.capture()
-                || !status.problem().equals(now.problem())) {
-            listener.onSourceStatus(now);
-        }
-        status = now;
+    /** Comes before the batch is checkpointed, since no later batch says again that the copy is consistent. */
+    void snapshot(Batch batch) throws Exception {
         SnapshotProgress progress = batch.snapshot().orElse(null);
         if (progress != null && !progress.equals(snapshot)) {
             listener.onSnapshotProgress(progress);
@@ -52,6 +46,16 @@ final class Signals {
             }
         }
         snapshot = progress;
+    }
+
+    void after(Batch batch) throws Exception {
+        SourceStatus now = batch.status();
+        if (status == null
+                || status.capture() != now.capture()
+                || !status.problem().equals(now.problem())) {
+            listener.onSourceStatus(now);
+        }
+        status = now;
         if (batch.caughtUp() && !caughtUp) {
             listener.onCaughtUp();
         }

@@ -3,7 +3,6 @@ package dev.tailrace.client.internal.decode;
 import dev.tailrace.client.Column;
 import dev.tailrace.client.ValueType;
 import dev.tailrace.client.Variant;
-import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -27,7 +26,7 @@ final class Conversions {
     /** Returns the value as the type, or null if that would lose something. */
     @SuppressWarnings("unchecked") // Class.cast refuses the box of a primitive.
     static <T> @Nullable T exact(Object value, Class<T> type) {
-        return (T) convert(value, boxed(type));
+        return (T) convert(value, Components.boxed(type));
     }
 
     /** Whether the type holds every value that the column can have. A variant can only be judged value by value. */
@@ -35,7 +34,8 @@ final class Conversions {
         return extremes(column)
                 .map(values -> values.stream().allMatch(value -> exact(value, type) != null))
                 .orElseGet(() -> column.valueType() == ValueType.VARIANT
-                        || boxed(type).isAssignableFrom(column.valueType().javaClass()));
+                        || Components.boxed(type)
+                                .isAssignableFrom(column.valueType().javaClass()));
     }
 
     static String misfit(Column column, Class<?> type) {
@@ -81,9 +81,5 @@ final class Conversions {
         } catch (ArithmeticException doesNotFit) {
             return null;
         }
-    }
-
-    private static Class<?> boxed(Class<?> type) {
-        return type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
     }
 }

@@ -51,7 +51,7 @@ public final class Messages {
                 status(header.getStatus()));
     }
 
-    static TableSchema schema(dev.tailrace.v1.TableSchema schema) {
+    public static TableSchema schema(dev.tailrace.v1.TableSchema schema) {
         return new TableSchema(
                 schema.getSchema(),
                 schema.getName(),

@@ -2,14 +2,12 @@ package dev.tailrace.client.internal.decode;
 
 import dev.tailrace.client.Column;
 import dev.tailrace.client.ColumnException;
-import dev.tailrace.client.ColumnName;
 import dev.tailrace.client.Field;
 import dev.tailrace.client.Presence;
 import dev.tailrace.client.Row;
 import dev.tailrace.client.TableSchema;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,10 +58,10 @@ final class RecordBinder {
     }
 
     private static Component match(TableSchema schema, RecordComponent component) {
-        ColumnName named = component.getAnnotation(ColumnName.class);
-        int index = schema.indexOf(named != null ? named.value() : columnFor(schema, component.getName()));
+        int index = schema.indexOf(
+                Components.columnName(component).orElseGet(() -> columnFor(schema, component.getName())));
         boolean isField = component.getType() == Field.class;
-        Class<?> type = isField ? argumentOf(component) : component.getType();
+        Class<?> type = Components.valueType(component);
         Column column = schema.columns().get(index);
         if (!Conversions.holdsAll(column, type)) {
             throw new ColumnException(schema, column.name(), Conversions.misfit(column, type));
@@ -84,12 +82,5 @@ final class RecordBinder {
 
     private static String bare(String name) {
         return name.replaceAll("[^\\p{L}\\p{N}]", "");
-    }
-
-    private static Class<?> argumentOf(RecordComponent component) {
-        return component.getGenericType() instanceof ParameterizedType field
-                        && field.getActualTypeArguments()[0] instanceof Class<?> argument
-                ? argument
-                : Object.class;
     }
 }

@@ -68,11 +68,14 @@ public final class Failures {
         };
     }
 
+    /** The deepest cause says the most: "Connection refused" where the status says "io exception". */
     private static String describe(Status status) {
         String description = Objects.requireNonNullElse(
                 status.getDescription(), status.getCode().name());
-        Throwable cause = status.getCause();
-        return cause == null || cause.getMessage() == null ? description : cause.getMessage();
+        for (Throwable cause = status.getCause(); cause != null; cause = cause.getCause()) {
+            description = Objects.requireNonNullElse(cause.getMessage(), description);
+        }
+        return description;
     }
 
     private static Optional<ErrorInfo> errorInfo(StatusRuntimeException failure) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Feed implements AutoCloseable {
     private static final int MISSED_HEARTBEATS = 3;
+    private static final int MAX_DOUBLINGS = 3;
 
     private final Replicas replicas;
     private final Route route;
@@ -25,6 +26,9 @@ public final class Feed implements AutoCloseable {
 
     /** Failures left before giving up, until a call has begun. */
     private long triesLeft;
+
+    /** Calls that fell silent since the last change. Each doubles the patience, or a slow link might never deliver. */
+    private int silences;
 
     private int endpoint;
     private int failuresInARow;
@@ -105,6 +109,9 @@ public final class Feed implements AutoCloseable {
             }
             throw Status.UNAVAILABLE.withDescription("the call ended early").asRuntimeException();
         } catch (StatusRuntimeException e) {
+            if (current.began && e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
+                silences++;
+            }
             throw Failures.of(e, current.name, current.began);
         }
     }
@@ -114,11 +121,13 @@ public final class Feed implements AutoCloseable {
             triesLeft = Long.MAX_VALUE;
             current.began = true;
             if (!began.heartbeatInterval().isZero()) {
-                current.patience = began.heartbeatInterval().multipliedBy(MISSED_HEARTBEATS);
+                current.patience = began.heartbeatInterval()
+                        .multipliedBy((long) MISSED_HEARTBEATS << Math.min(silences, MAX_DOUBLINGS));
             }
             began.position().ifPresent(position -> resume = position);
         } else if (event instanceof Event.Data data) {
             failuresInARow = 0;
+            silences = data.batch().isHeartbeat() ? silences : 0;
             data.batch().position().ifPresent(position -> resume = position);
         }
     }

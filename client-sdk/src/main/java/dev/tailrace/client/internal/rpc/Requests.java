@@ -3,6 +3,7 @@ package dev.tailrace.client.internal.rpc;
 import com.google.protobuf.Empty;
 import com.google.protobuf.Timestamp;
 import dev.tailrace.client.End;
+import dev.tailrace.client.Operation;
 import dev.tailrace.client.Position;
 import dev.tailrace.client.Start;
 import dev.tailrace.client.SubscriptionRequest;
@@ -35,12 +36,15 @@ public final class Requests {
                 .build();
     }
 
+    public static dev.tailrace.v1.Operation operation(Operation operation) {
+        return dev.tailrace.v1.Operation.valueOf("OPERATION_" + operation);
+    }
+
     private static dev.tailrace.v1.TableSelection selection(TableSelection table) {
         return dev.tailrace.v1.TableSelection.newBuilder()
                 .setTable(table.table())
-                .addAllOperations(table.operations().stream()
-                        .map(operation -> dev.tailrace.v1.Operation.valueOf("OPERATION_" + operation))
-                        .toList())
+                .addAllOperations(
+                        table.operations().stream().map(Requests::operation).toList())
                 .addAllColumns(table.columns())
                 .addAllWhenChanged(table.whenChanged())
                 .setOnlyChangedColumns(table.onlyChangedColumns())

@@ -1,0 +1,2 @@
+/** The service behind {@link dev.tailrace.client.testing.FakeTailrace}. */
+package dev.tailrace.client.internal.fake;
