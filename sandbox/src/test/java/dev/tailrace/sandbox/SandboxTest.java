@@ -3,10 +3,12 @@ package dev.tailrace.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import com.microsoft.sqlserver.jdbc.SQLServerConnectionPoolDataSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.time.ZoneId;
+import javax.sql.PooledConnection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +48,28 @@ class SandboxTest {
             rows.next();
             assertThat(rows.getInt(1)).isEqualTo(330);
             assertThat(connection.getMetaData().getDatabaseMajorVersion()).isEqualTo(15);
+        }
+    }
+
+    @Test
+    void aPooledConnectionIsResetAndCanPrepareAhead() throws Exception {
+        try (Sandbox sandbox = Sandbox.builder(PASSWORD).start()) {
+            var source = new SQLServerConnectionPoolDataSource();
+            source.setURL(URL.formatted(sandbox.port()) + ";prepareMethod=prepare");
+            PooledConnection pooled = source.getPooledConnection("sa", PASSWORD);
+            try (var first = pooled.getConnection()) {
+                first.createStatement().execute("USE tempdb");
+            }
+            try (var second = pooled.getConnection();
+                    var statement = second.prepareStatement("SELECT DB_NAME() + ?")) {
+                for (int i = 0; i < 3; i++) {
+                    statement.setString(1, "!");
+                    var rows = statement.executeQuery();
+                    rows.next();
+                    assertThat(rows.getString(1)).isEqualTo("master!");
+                }
+            }
+            pooled.close();
         }
     }
 

@@ -7,6 +7,8 @@ import dev.tailrace.sandbox.Sandbox;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The log, the jobs and the mapping. */
 class CaptureTest extends DatabasePerTest {
@@ -63,6 +65,37 @@ class CaptureTest extends DatabasePerTest {
         assertThat(db.rows("SELECT id FROM cdc.t2_CT"))
                 .isNotEmpty()
                 .isEqualTo(db.rows("SELECT id FROM cdc.t_CT WHERE __$start_lsn >= sys.fn_cdc_get_min_lsn('t2')"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            bit | 1 | true
+            tinyint | 255 | 255
+            bigint | -9223372036854775807 | -9223372036854775807
+            decimal(38,10) | 1234567890123456789012345678.0123456789 | 1234567890123456789012345678.0123456789
+            money | 922337203685477.5807 | 922337203685477.5807
+            smallmoney | 1.2301 | 1.2301
+            real | 1.5 | 1.5
+            date | '2024-02-29' | 2024-02-29
+            smalldatetime | '2024-02-29T01:02:45' | 2024-02-29 01:03:00.0
+            datetime | '2024-02-29T01:02:03.005' | 2024-02-29 01:02:03.007
+            datetime2(7) | '2024-02-29T01:02:03.1234567' | 2024-02-29 01:02:03.1234567
+            datetimeoffset(3) | '2024-02-29T01:02:03.123-09:30' | 2024-02-29 01:02:03.123 -09:30
+            varchar(9) COLLATE Cyrillic_General_CI_AS | N'Привет' | Привет
+            sysname | N'Ω' | Ω
+            ntext | N'Ω' | Ω
+            xml | N'<a>Ω</a>' | <a>Ω</a>
+            binary(3) | 0x80FF | 0x80FF00
+            image | 0x80FF | 0x80FF
+            hierarchyid | CAST(0x6AC0 AS hierarchyid) | 0x6AC0
+            uniqueidentifier | 'f0e1d2c3-b4a5-9687-f869-5a4b3c2d1e8f' | F0E1D2C3-B4A5-9687-F869-5A4B3C2D1E8F
+            sql_variant | CAST(2.5 AS decimal(3,2)) | 2.50
+            """)
+    void aValueIsCapturedAsItWasStored(String type, String literal, String expected) {
+        db.track("t", "v " + type);
+        db.run("INSERT t VALUES (" + literal + ")", "UPDATE t SET v = " + literal);
+
+        assertThat(db.changes("t", "v")).containsExactly("2 0x01 1 " + expected);
     }
 
     @Test
