@@ -20,6 +20,7 @@
 
   <modules>
     <module>proto</module>
+    <module>testing</module>
     <module>sandbox</module>
     <module>service</module>
     <module>client-sdk</module>
