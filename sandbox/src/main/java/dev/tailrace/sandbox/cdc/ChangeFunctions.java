@@ -5,6 +5,7 @@ import dev.tailrace.sandbox.api.SqlError;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Routine;
 import dev.tailrace.sandbox.catalog.TableColumn;
+import dev.tailrace.sandbox.types.Errors;
 import dev.tailrace.sandbox.types.Types;
 import java.util.List;
 import java.util.Locale;
@@ -70,6 +71,10 @@ final class ChangeFunctions {
                     14,
                     "The SELECT permission was denied on the object '" + prefix + instance.name() + "', database '"
                             + context.database().name() + "', schema 'cdc'.");
+        }
+        if (!context.access().has("UNMASK")
+                && instance.changes(context).columns().stream().anyMatch(column -> column.mask() != null)) {
+            throw Errors.unsupported("Reading masked changes without the UNMASK permission");
         }
         String option = Sql.text(arguments[2]).strip().toLowerCase(Locale.ROOT);
         if (!options.contains(option)

@@ -61,6 +61,8 @@ class PermissionTest extends DatabasePerTest {
             db.run("GRANT SELECT ON SCHEMA::cdc TO " + user);
             assertThat(reader.rows("SELECT id FROM cdc.t_CT")).containsExactly("1");
             reader.refuses(Errors.UNSUPPORTED, "SELECT v FROM cdc.t_CT");
+            db.run("GRANT SELECT ON t TO " + user);
+            reader.refuses(Errors.UNSUPPORTED, function("all", "v", "all"));
 
             db.run("GRANT UNMASK TO " + user);
             assertThat(reader.rows("SELECT v FROM cdc.t_CT")).containsExactly("7");
