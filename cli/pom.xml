@@ -53,7 +53,7 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>**/*.proto</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
-                    <!-- Unpacking native libraries slows the start, and newer JDKs warn about loading them. -->
+                    <!-- Unpacking native libraries slows the start. -->
                     <exclude>META-INF/native/**</exclude>
                   </excludes>
                 </filter>
@@ -64,6 +64,7 @@
                   <mainClass>dev.tailrace.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
               </transformers>

@@ -57,10 +57,14 @@
 
   <build>
     <plugins>
-      <!-- The scripted server, which the command line's tests use too. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise the shaded jar of an earlier install would pass for up to date. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
         <executions>
+          <!-- The scripted server, which the command line's tests use too. -->
           <execution>
             <goals>
               <goal>test-jar</goal>

@@ -20,6 +20,7 @@ class ProcessTest extends CommandTest {
         ProcessBuilder command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
                 // The tests' class path has SLF4J, and the command's does not.
                 "-Dslf4j.internal.verbosity=ERROR",
                 "-cp",
