@@ -64,6 +64,12 @@ final class TableDraft {
         }
     }
 
+    void requireNoIndexOn(TableColumn column) {
+        if (indexes.stream().anyMatch(index -> index.columnIds().contains(column.id()))) {
+            throw new SqlError(5074, "An index is dependent on column '" + column.name() + "'.");
+        }
+    }
+
     void edit(TableColumn column, UnaryOperator<TableColumn> change) {
         columns.replaceAll(each -> each.id() == column.id() ? change.apply(each) : each);
     }
@@ -85,7 +91,13 @@ final class TableDraft {
 
     /** Puts a change of names in the catalog. */
     void rename(SessionContext context) {
-        context.save(build(context.database(), modified(context), old.rows()));
+        Table table = build(context.database(), modified(context), old.rows());
+        try {
+            new RowMaker(new Compiler(context.session), context.session, table);
+        } catch (SqlError e) {
+            throw new SqlError(15336, "A column that a computed column or a check uses cannot be renamed.");
+        }
+        context.save(table);
     }
 
     /** Puts the table in the catalog, with new storage into which the old rows are copied or not. */

@@ -189,12 +189,21 @@ final class TableElements {
             boolean adds = in.is("add", "masked") && in.accept("add");
             Expression.TypeName written = adds || in.accept("drop", "masked") ? null : in.typeName();
             attributes();
-            return new Edit(
-                    Ddl.Kind.ALTER_COLUMN,
-                    name,
-                    (context, draft) -> draft.edit(
-                            draft.column(name, 4924),
-                            old -> (written == null ? old : declared(context, old, written)).masked(mask)));
+            return new Edit(Ddl.Kind.ALTER_COLUMN, name, (context, draft) -> {
+                TableColumn old = draft.column(name, 4924);
+                TableColumn altered = (written == null ? old : declared(context, old, written)).masked(mask);
+                SqlType was = old.type();
+                SqlType lengthened = Types.collated(
+                        SqlType.sized(
+                                was.kind(),
+                                Math.max(was.length(), altered.type().length())),
+                        was.collation());
+                if (!altered.type().equals(was)
+                        && (Types.fixed(was) || !altered.type().equals(lengthened))) {
+                    draft.requireNoIndexOn(old);
+                }
+                draft.edit(old, same -> altered);
+            });
         }
 
         private void attributes() {

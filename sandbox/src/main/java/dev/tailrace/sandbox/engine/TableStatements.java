@@ -126,10 +126,9 @@ final class TableStatements {
                 return;
             }
             TableColumn column = draft.column(name, 4924);
-            if (column.fallback() != null
-                    || draft.indexes.stream()
-                            .anyMatch(index -> index.columnIds().contains(column.id()))) {
-                throw new SqlError(5074, "A constraint or an index is dependent on column '" + name + "'.");
+            draft.requireNoIndexOn(column);
+            if (column.fallback() != null) {
+                throw new SqlError(5074, "A default is dependent on column '" + name + "'.");
             }
             draft.columns.remove(column);
         });

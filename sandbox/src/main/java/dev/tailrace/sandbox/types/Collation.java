@@ -67,11 +67,23 @@ public final class Collation {
     }
 
     public byte[] encode(String text) {
-        return text.getBytes(charset);
+        byte[] bytes = text.getBytes(charset);
+        for (int i = 0; singleByte && bytes.length == text.length() && i < bytes.length; i++) {
+            char c = text.charAt(i);
+            if (bytes[i] == '?' && c >= 0x80 && decode(new byte[] {(byte) c}).charAt(0) == c) {
+                bytes[i] = (byte) c;
+            }
+        }
+        return bytes;
     }
 
+    /** Windows reads a byte that its code page leaves out as the character with that number. */
     public String decode(byte[] bytes) {
-        return new String(bytes, charset);
+        char[] text = new String(bytes, charset).toCharArray();
+        for (int i = 0; singleByte && i < text.length; i++) {
+            text[i] = text[i] == 0xFFFD ? (char) (bytes[i] & 0xFF) : text[i];
+        }
+        return new String(text);
     }
 
     public int byteLength(String text) {

@@ -33,6 +33,10 @@ class QueryTest {
             CAST(N'aé' + NCHAR(55357) AS varbinary(max)) => 0x6100E9003DD8
             CAST(0x61003604 AS nvarchar(5)), CAST(258 AS binary(3)), CAST(0x01 AS binary(2)) => aж,0x000102,0x0100
             CAST(N'жé' AS varchar(5)), CAST(N'ж' COLLATE Cyrillic_General_CI_AS AS varchar(5)) => ?é,ж
+            CAST(CAST(CAST(0x8081 AS varchar(2)) AS nvarchar(2)) AS binary(4)), CAST(CAST(NCHAR(157) AS char(1)) AS binary(1)) => 0xAC208100,0x9D
+            DATALENGTH(CAST(N'é😀' COLLATE Latin1_General_100_CI_AS_SC_UTF8 AS varchar(5))), CAST(N'😀' AS varchar(5)) => 2,??
+            CAST(CAST('00112233-4455-6677-8899-AABBCCDDEEFF' AS uniqueidentifier) AS binary(16)) => 0x33221100554477668899AABBCCDDEEFF
+            CAST(CAST(0x6AC0 AS hierarchyid) AS varbinary(max)), CAST(CAST('<a/>' AS xml) AS nvarchar(max)) => 0x6AC0,<a/>
             DATALENGTH(CAST(N'日本' COLLATE Japanese_CI_AS AS varchar(3))), DATALENGTH(N'ab ') => 2,6
             '[' + CAST('a' AS char(3)) + ']', LEN('a  '), SUBSTRING(0x010203, 2, 5) => [a  ],1,0x0203
             CAST(1.9 AS int), CAST(1.005 AS decimal(4,2)), 7 / 2, 1.0 / 3 => 1,1.01,3,0.333333333333

@@ -80,6 +80,17 @@ class StatementTest {
     }
 
     @Test
+    void aColumnThatOthersDependOnStaysAsItIs() {
+        sa.run("ALTER TABLE t ADD twice AS v * 2, code varchar(5)", "CREATE INDEX i ON t (code)");
+        assertThat(sa.ask("sp_rename 't.v', 'w', 'COLUMN'")).isEqualTo("error 15336");
+        assertThat(sa.ask("ALTER TABLE t ALTER COLUMN id bigint NOT NULL")).isEqualTo("error 5074");
+        assertThat(sa.ask("ALTER TABLE t ALTER COLUMN code varchar(4)")).isEqualTo("error 5074");
+        assertThat(sa.ask("ALTER TABLE t DROP COLUMN code")).isEqualTo("error 5074");
+        assertThat(sa.ask("ALTER TABLE t ALTER COLUMN code varchar(6); SELECT twice FROM t"))
+                .isEqualTo("20;40");
+    }
+
+    @Test
     void aTableHasAtMost1024Columns() {
         String columns =
                 IntStream.range(0, 1024).mapToObj(i -> "c" + i + " int").collect(Collectors.joining(","));
@@ -144,6 +155,25 @@ class StatementTest {
                 .toList()
                 .forEach(CompletableFuture::join);
         assertThat(sa.ask(ALL)).isEqualTo("1,1210;2,1220");
+    }
+
+    @Test
+    void aCommitAppearsInAllItsTablesAtOnce() {
+        sa.run("CREATE TABLE head (n int PRIMARY KEY); CREATE TABLE body (n int, i int, PRIMARY KEY (n, i))");
+        sa.run("INSERT head VALUES (0); INSERT body SELECT 0, id FROM t");
+        var writer = CompletableFuture.runAsync(() -> sa.run("""
+                DECLARE @n int = 1
+                WHILE @n <= 3000 BEGIN
+                    BEGIN TRAN INSERT head VALUES (@n) INSERT body SELECT @n, id FROM t COMMIT
+                    IF @n % 500 = 0 CREATE INDEX i ON body (i) ELSE IF @n % 500 = 9 DROP INDEX IF EXISTS i ON body
+                    SET @n += 1
+                END"""));
+        Client reader = connect("sa");
+        do {
+            assertThat(reader.ask("DECLARE @n int = (SELECT MAX(n) FROM head) SELECT COUNT(*) FROM body WHERE n = @n"))
+                    .isEqualTo("2");
+        } while (!writer.isDone());
+        writer.join();
     }
 
     @Test
