@@ -133,10 +133,7 @@ final class Opener {
                 .call(() -> request.getEnd().hasTime() ? findEnd(session) : Steps.done())
                 .map(opening -> {
                     coverage.check(catalog, opening.cursor().lsn());
-                    return new Proved(
-                            coverage,
-                            opening,
-                            snapshot.map(state -> hasSameSelection() ? state : state.keeping(coverage::follows)));
+                    return new Proved(coverage, opening, snapshot);
                 });
     }
 
