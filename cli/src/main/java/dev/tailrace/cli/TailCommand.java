@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -100,9 +99,7 @@ final class TailCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         // One reading of the clock serves both ends, so that "2h ago" to "1h ago" is exactly an hour.
-        Clock clock = Clock.fixed(
-                terminal.clock().instant().truncatedTo(ChronoUnit.MILLIS),
-                terminal.clock().getZone());
+        Clock clock = Clock.fixed(terminal.clock().instant(), terminal.clock().getZone());
         Start start = Start.parse(from, clock);
         End end = until == null ? null : End.parse(until, clock);
         List<TableSelection> selections =

@@ -25,7 +25,7 @@ record Terminal(OutputStream out, PrintStream err, boolean interactive, Map<Stri
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 isTerminal(),
                 System.getenv(),
-                Clock.system(ZoneId.systemDefault()));
+                Clock.tickMillis(ZoneId.systemDefault()));
     }
 
     boolean wantsColour() {
