@@ -8,5 +8,7 @@ import java.util.Optional;
  *
  * @param instance the one capture instance to read
  * @param key the columns that identify a row, in place of the table's own key
+ * @param changedBy the column that says who made a change
  */
-public record TableSettings(NamePattern table, Optional<String> instance, List<String> key) {}
+public record TableSettings(
+        NamePattern table, Optional<String> instance, List<String> key, Optional<String> changedBy) {}

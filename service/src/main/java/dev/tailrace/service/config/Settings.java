@@ -61,5 +61,7 @@ public interface Settings {
         Optional<String> instance();
 
         Optional<List<String>> key();
+
+        Optional<String> changedBy();
     }
 }

@@ -1,5 +1,6 @@
 package dev.tailrace.service.config;
 
+import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.catalog.TableSettings;
 import dev.tailrace.service.source.SourceOptions;
 import dev.tailrace.service.sql.Endpoint;
@@ -33,7 +34,8 @@ public record SourceDefinition(
                 .map(table -> new TableSettings(
                         Checks.tableName(table.getKey(), prefix + "tables"),
                         table.getValue().instance().map(String::strip),
-                        table.getValue().key().orElse(List.of())))
+                        table.getValue().key().orElse(List.of()),
+                        table.getValue().changedBy().map(NamePattern::unquote)))
                 .toList();
         Optional<ZoneId> zone = settings.timeZone()
                 .map(text -> ServerZones.find(text.strip())

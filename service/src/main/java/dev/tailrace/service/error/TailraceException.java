@@ -1,5 +1,8 @@
 package dev.tailrace.service.error;
 
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_CAPTURE_INTERRUPTED;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_HISTORY_DIVERGED;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_POSITION_EXPIRED;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_SOURCE_LOGIN_FAILED;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_SOURCE_UNAVAILABLE;
 
@@ -34,6 +37,14 @@ public final class TailraceException extends RuntimeException {
 
     public Optional<String> table() {
         return Optional.ofNullable(table);
+    }
+
+    /** Whether the failure says that changes are lost to the subscriber. */
+    public static boolean isGap(Throwable failure) {
+        return failure instanceof TailraceException known
+                && (known.reason == ERROR_REASON_POSITION_EXPIRED
+                        || known.reason == ERROR_REASON_CAPTURE_INTERRUPTED
+                        || known.reason == ERROR_REASON_HISTORY_DIVERGED);
     }
 
     /** Whether the failure is trouble with the database, which the service rides out. */

@@ -35,7 +35,6 @@ import java.util.stream.IntStream;
 /** Subscriptions whose positions the service keeps. One is open to its creator and to its source's administrators. */
 public final class NamedSubscriptions {
     private static final int MAX_WORKER_LENGTH = 100;
-    private static final int RENEWALS_PER_LEASE = 5;
 
     private final SubscriptionStore store;
     private final Leases leases;
@@ -129,7 +128,7 @@ public final class NamedSubscriptions {
                                     .map(each -> lease(definition, each))
                                     .toList())
                             .setLeaseDuration(Messages.duration(leases.duration()))
-                            .setRenewAfter(Messages.duration(leases.duration().dividedBy(RENEWALS_PER_LEASE)))
+                            .setRenewAfter(Messages.duration(leases.renewalInterval()))
                             .build());
         });
     }

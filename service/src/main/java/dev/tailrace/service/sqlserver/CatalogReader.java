@@ -133,6 +133,9 @@ final class CatalogReader {
     }
 
     private Optional<TableSettings> settingsOf(TableName table) {
-        return settings.stream().filter(each -> each.table().matches(table)).findFirst();
+        return settings.stream()
+                .filter(each -> each.table().matches(table)
+                        && (each.instance().isPresent() || !each.key().isEmpty()))
+                .findFirst();
     }
 }

@@ -5,6 +5,7 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_LEASE_LOST;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
+import dev.tailrace.service.sql.SqlFailure;
 import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.v1.Start;
 import io.smallrye.mutiny.Uni;
@@ -76,6 +77,11 @@ public final class Leases {
         this.duration = duration;
     }
 
+    /** Often enough that a few failed renewals lose nothing. */
+    public Duration renewalInterval() {
+        return duration.dividedBy(5);
+    }
+
     public Duration duration() {
         return duration;
     }
@@ -90,6 +96,26 @@ public final class Leases {
                                 ADD,
                                 List.of(group, (long) index, starts.get(index).toByteArray(), tokens.nextLong()))))
                 .replaceWithVoid();
+    }
+
+    /** Gives a group one partition, unless it has it. */
+    public Uni<Void> ensure(String group) {
+        return state.run(sql -> seen(sql, group)
+                .call(partitions -> partitions.isEmpty()
+                        ? sql.execute(
+                                ADD,
+                                List.of(
+                                        group,
+                                        0L,
+                                        Start.newBuilder()
+                                                .setPosition("")
+                                                .build()
+                                                .toByteArray(),
+                                        tokens.nextLong()))
+                        : Steps.done())
+                .replaceWithVoid()
+                .onFailure(failure -> failure instanceof SqlFailure refused && refused.isDuplicate())
+                .recoverWithNull());
     }
 
     public Uni<List<Stored>> read(SqlSession sql, String group) {

@@ -2,10 +2,14 @@ package dev.tailrace.service.state;
 
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_STATE_NOT_CONFIGURED;
 
+import com.google.common.io.Resources;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.sql.SqlSession;
 import io.smallrye.mutiny.Uni;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
@@ -22,25 +26,8 @@ final class Migrations {
     private static final String VERSION = "SELECT version FROM tailrace.schema_version";
     private static final String CLAIM = "UPDATE tailrace.schema_version SET version = @P1 + 1 WHERE version = @P1";
 
-    /** The statements of each version, from 1. Those of a released version never change. */
-    private static final List<List<String>> VERSIONS = List.of(List.of("""
-            CREATE TABLE tailrace.subscriptions (
-              name varchar(100) NOT NULL PRIMARY KEY,
-              owner nvarchar(400) NOT NULL,
-              definition varbinary(max) NOT NULL)""", """
-            CREATE TABLE tailrace.leases (
-              name varchar(200) NOT NULL,
-              part int NOT NULL,
-              start varbinary(max) NOT NULL,
-              token bigint NOT NULL,
-              worker nvarchar(100) NULL,
-              expires datetime2(3) NULL,
-              PRIMARY KEY (name, part))""", """
-            CREATE TABLE tailrace.workers (
-              name varchar(200) NOT NULL,
-              worker nvarchar(100) NOT NULL,
-              expires datetime2(3) NOT NULL,
-              PRIMARY KEY (name, worker))"""));
+    /** The script of each version, from 1. That of a released version never changes. */
+    private static final List<String> VERSIONS = List.of("1-subscriptions.sql", "2-archive.sql");
 
     private Migrations() {}
 
@@ -63,9 +50,19 @@ final class Migrations {
                     ? Steps.done()
                     : sql.inTransaction(() -> sql.execute(CLAIM, List.of((long) version))
                                     .chain(claimed -> Steps.each(
-                                            claimed == 1 ? VERSIONS.get(version) : List.of(),
+                                            claimed == 1 ? statements(VERSIONS.get(version)) : List.of(),
                                             statement -> sql.execute(statement, List.of()))))
                             .chain(() -> advance(sql));
         });
+    }
+
+    private static List<String> statements(String script) {
+        try {
+            return List.of(Resources.toString(
+                            Resources.getResource(Migrations.class, "/state/" + script), StandardCharsets.UTF_8)
+                    .split(";\\s*"));
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 }

@@ -33,11 +33,7 @@ public final class Streams {
                     ThreadLocalRandom.current().nextLong(maxAge.toMillis() / 2, maxAge.toMillis() + 1));
             Optional<Duration> token = tokenExpires.map(time -> Duration.between(Instant.now(), time));
             subscription.endAfter(age, false, () -> handover("The stream has reached its maximum age"));
-            token.ifPresent(left -> subscription.endAfter(
-                    left,
-                    true,
-                    () -> new TailraceException(
-                            ERROR_REASON_TOKEN_EXPIRED, "The token has expired. Resume with a fresh one.")));
+            token.ifPresent(left -> subscription.endAfter(left, true, Streams::expired));
             return subscription.messages().onTermination().invoke(() -> open.remove(subscription));
         });
     }
@@ -63,6 +59,17 @@ public final class Streams {
 
     public int count() {
         return open.size();
+    }
+
+    /** For a long answer that is not a subscription. */
+    public static void requireUnexpired(Optional<Instant> tokenExpires) {
+        if (tokenExpires.filter(Instant.now()::isAfter).isPresent()) {
+            throw expired();
+        }
+    }
+
+    private static TailraceException expired() {
+        return new TailraceException(ERROR_REASON_TOKEN_EXPIRED, "The token has expired. Resume with a fresh one.");
     }
 
     private static TailraceException handover(String why) {

@@ -1,0 +1,190 @@
+package dev.tailrace.service.archive;
+
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_TABLE_NOT_FOUND;
+
+import dev.tailrace.service.catalog.Instance;
+import dev.tailrace.service.catalog.TableName;
+import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.loop.Lane;
+import dev.tailrace.service.loop.Steps;
+import dev.tailrace.service.position.Lsn;
+import dev.tailrace.service.source.Source;
+import dev.tailrace.service.sql.SqlSession;
+import dev.tailrace.service.state.Leases;
+import dev.tailrace.service.state.StateDatabase;
+import dev.tailrace.service.subscription.Limits;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/**
+ * Archives one source while this replica holds its lease, which is a consumer group's lease with one partition. It runs
+ * on the state database's loop.
+ */
+public final class Archiver {
+    private static final Logger LOG = Logger.getLogger(Archiver.class);
+
+    private final Source source;
+    private final StateDatabase state;
+    private final Leases leases;
+    private final Limits limits;
+    private final List<ArchiveRule> rules;
+    private final Function<TableName, Optional<String>> changedBy;
+    private final Duration purgeInterval;
+    private final String group;
+    private final String worker = UUID.randomUUID().toString();
+    private final Lane transactions = new Lane();
+    private final Map<String, Cancellable> running = new HashMap<>();
+    private final Map<String, String> troubles = new HashMap<>();
+    private Optional<Long> token = Optional.empty();
+    private Cancellable timer = () -> {};
+    private long purgeDue;
+    private boolean stopped;
+
+    public Archiver(
+            Source source,
+            StateDatabase state,
+            Leases leases,
+            Limits limits,
+            List<ArchiveRule> rules,
+            Function<TableName, Optional<String>> changedBy,
+            Duration purgeInterval) {
+        this.source = source;
+        this.state = state;
+        this.leases = leases;
+        this.limits = limits;
+        this.rules = rules;
+        this.changedBy = changedBy;
+        this.purgeInterval = purgeInterval;
+        // No subscription's name has a slash.
+        group = "archive/" + source.name().toLowerCase(Locale.ROOT);
+        purgeDue = state.loop().nanos();
+    }
+
+    public void start() {
+        state.loop().execute(this::renew);
+    }
+
+    /** Gives the lease up, so that another replica need not wait for it to expire. */
+    public Uni<Void> stop() {
+        return state.loop().call(() -> {
+            stopped = true;
+            timer.cancel();
+            hold(Optional.empty());
+            return leases.join(group, worker, Set.of(), true).replaceWithVoid();
+        });
+    }
+
+    private void renew() {
+        (token.isPresent() ? Steps.done() : leases.ensure(group))
+                .chain(() -> leases.join(group, worker, token.map(Set::of).orElse(Set.of()), false))
+                .invoke(held -> hold(held.stream()
+                        .filter(lease -> !lease.surrender() && !stopped)
+                        .findFirst()
+                        .map(Leases.Held::token)))
+                .chain(() -> source.loop().call(() -> Steps.just(archivable())))
+                .emitOn(state.loop()::execute)
+                .invoke(instances -> token.ifPresent(held -> work(held, instances)))
+                .eventually(() -> {
+                    if (!stopped) {
+                        timer = state.loop().schedule(leases.renewalInterval(), this::renew);
+                    }
+                })
+                .subscribe()
+                .with(ignored -> troubles.remove("its lease"), failure -> report("its lease", failure));
+    }
+
+    private void hold(Optional<Long> next) {
+        if (!next.equals(token)) {
+            token = next;
+            List.copyOf(running.values()).forEach(Cancellable::cancel);
+            running.clear();
+            LOG.infof(
+                    "This replica %s source '%s'.",
+                    next.isPresent() ? "archives" : "no longer archives", source.name());
+        }
+    }
+
+    /** On the source's loop. A table is taken up once capture has reached it. */
+    private List<Instance> archivable() {
+        Lsn head = source.tailer().head().lsn();
+        return source.lastCatalog().stream()
+                .flatMap(catalog -> catalog.tables().stream())
+                .filter(table -> !table.hidden() && table.covers(head))
+                .map(table -> table.instanceAt(head))
+                .toList();
+    }
+
+    private void work(long held, List<Instance> instances) {
+        TableArchiver.Fenced fenced = new TableArchiver.Fenced() {
+            @Override
+            public <T> Uni<T> run(Function<SqlSession, Uni<T>> work) {
+                return state.loop()
+                        .call(() -> transactions.run(() -> state.run(sql -> sql.inTransaction(
+                                () -> leases.save(sql, group, 0, held, "").chain(() -> work.apply(sql))))));
+            }
+        };
+        for (Instance instance : instances) {
+            ArchiveRule.forTable(rules, instance.table())
+                    .ifPresent(rule -> keepRunning(
+                            instance.table().toString(),
+                            () -> new TableArchiver(
+                                            source,
+                                            state,
+                                            limits,
+                                            fenced,
+                                            instance,
+                                            rule,
+                                            changedBy.apply(instance.table()))
+                                    .run()));
+        }
+        rules.stream()
+                .flatMap(rule -> rule.tables().stream())
+                .filter(name -> !name.isPattern()
+                        && instances.stream().map(Instance::table).noneMatch(name::matches))
+                .forEach(name -> report(
+                        name.toString(),
+                        new TailraceException(ERROR_REASON_TABLE_NOT_FOUND, "No such table is captured yet.")));
+        if (state.loop().nanos() - purgeDue >= 0) {
+            purgeDue = state.loop().nanos() + purgeInterval.toNanos();
+            keepRunning("its purge", () -> Purge.run(state, fenced, source.name(), rules, Instant.now()));
+        }
+    }
+
+    /** Work that ends or fails is begun afresh, from what is stored, after a later renewal. */
+    private void keepRunning(String name, Supplier<Uni<Void>> work) {
+        if (!running.containsKey(name)) {
+            running.put(
+                    name,
+                    state.loop()
+                            .call(() -> Steps.done())
+                            .chain(work::get)
+                            .emitOn(state.loop()::execute)
+                            .onItemOrFailure()
+                            .invoke(() -> running.remove(name))
+                            .subscribe()
+                            .with(ignored -> troubles.remove(name), failure -> report(name, failure)));
+        }
+    }
+
+    private void report(String what, Throwable failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (!message.equals(troubles.put(what, message))) {
+            LOG.warn(
+                    "The archive of source '" + source.name() + "' is held up at " + what + ", and keeps trying. "
+                            + message,
+                    failure instanceof TailraceException ? null : failure);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tailrace.service.records;
+
+import dev.tailrace.service.position.Coordinate;
+import dev.tailrace.v1.Change;
+import dev.tailrace.v1.TableSchema;
+import dev.tailrace.v1.Value;
+import java.time.Instant;
+import java.util.List;
+
+/** One past change, with all that is needed to read it. It has no fragments. */
+public record Entry(TableSchema schema, Instant committed, Change change) {
+    public Coordinate at() {
+        return Coordinate.ofSequence(change.getSequence().toByteArray());
+    }
+
+    /** The values of the key, in key order. */
+    public List<Value> key() {
+        List<Value> image = change.getAfterCount() > 0 ? change.getAfterList() : change.getBeforeList();
+        return schema.getKeyList().stream().map(image::get).toList();
+    }
+
+    public Entry with(Change other) {
+        return new Entry(schema, committed, other);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.tailrace.service.records;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.tailrace.service.encoding.Messages;
+import dev.tailrace.v1.Absent;
+import dev.tailrace.v1.TableSchema;
+import dev.tailrace.v1.Value;
+import dev.tailrace.v1.Variant;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A row's image as a JSON object by column name, which {@code JSON_VALUE} can query and from which each value comes back
+ * exactly. An omitted column is left out. What JSON has no word for is an object: docs/archive.md lists the forms.
+ */
+public final class ImageJson {
+    private static final JsonFactory JSON = new JsonFactory();
+    private static final Value OMITTED = Messages.absent(Absent.ABSENT_OMITTED);
+
+    private ImageJson() {}
+
+    private interface Writing {
+        void to(JsonGenerator out) throws IOException;
+    }
+
+    /** The columns are indexes into the schema and the image. */
+    public static String write(TableSchema schema, List<Value> image, List<Integer> columns) {
+        return text(out -> {
+            out.writeStartObject();
+            for (int column : columns) {
+                if (image.get(column).getAbsent() != Absent.ABSENT_OMITTED) {
+                    out.writeFieldName(schema.getColumns(column).getName());
+                    write(out, image.get(column));
+                }
+            }
+            out.writeEndObject();
+        });
+    }
+
+    public static String writeNames(TableSchema schema, List<Integer> columns) {
+        return text(out -> {
+            out.writeStartArray();
+            for (int column : columns) {
+                out.writeString(schema.getColumns(column).getName());
+            }
+            out.writeEndArray();
+        });
+    }
+
+    private static String text(Writing writing) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = JSON.createGenerator(text)) {
+            writing.to(out);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return text.toString();
+    }
+
+    private static void write(JsonGenerator out, Value value) throws IOException {
+        switch (value.getKindCase()) {
+            case BOOLEAN -> out.writeBoolean(value.getBoolean());
+            case INTEGER, REAL, DOUBLE -> out.writeNumber(ValueText.of(value));
+            case ABSENT ->
+                out.writeRawValue(value.getAbsent() == Absent.ABSENT_NULL ? "null" : "{\"unavailable\":true}");
+            case UTF16 -> out.writeRawValue("{\"utf16\":\"" + ValueText.of(value) + "\"}");
+            case VARIANT -> {
+                Variant variant = value.getVariant();
+                out.writeStartObject();
+                out.writeStringField("type", variant.getType());
+                out.writeNumberField("precision", variant.getPrecision());
+                out.writeNumberField("scale", variant.getScale());
+                out.writeFieldName("value");
+                write(out, variant.getValue());
+                out.writeEndObject();
+            }
+            default -> out.writeString(ValueText.of(value));
+        }
+    }
+
+    public static List<Value> read(TableSchema schema, String json) {
+        List<Value> image = new ArrayList<>();
+        try (JsonParser in = JSON.createParser(json)) {
+            in.nextToken();
+            String next = in.nextFieldName();
+            for (dev.tailrace.v1.Column column : schema.getColumnsList()) {
+                boolean present = column.getName().equals(next);
+                image.add(present ? read(in, column.getType()) : OMITTED);
+                next = present ? in.nextFieldName() : next;
+            }
+            if (next != null) {
+                throw new IOException("An image has a column that its schema lacks");
+            }
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+        return image;
+    }
+
+    public static List<Integer> readNames(TableSchema schema, String json) {
+        List<String> names = schema.getColumnsList().stream()
+                .map(dev.tailrace.v1.Column::getName)
+                .toList();
+        List<Integer> columns = new ArrayList<>();
+        try (JsonParser in = JSON.createParser(json)) {
+            in.nextToken();
+            while (in.nextToken() == JsonToken.VALUE_STRING) {
+                columns.add(names.indexOf(in.getText()));
+            }
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+        return columns;
+    }
+
+    private static Value read(JsonParser in, String type) throws IOException {
+        JsonToken token = in.nextToken();
+        if (token != JsonToken.START_OBJECT) {
+            return token == JsonToken.VALUE_NULL
+                    ? Messages.absent(Absent.ABSENT_NULL)
+                    : ValueText.parse(type, in.getText());
+        }
+        Value.Builder value = Value.newBuilder();
+        for (String field = in.nextFieldName(); field != null; field = in.nextFieldName()) {
+            switch (field) {
+                case "utf16" -> value.setUtf16(ValueText.bytes(in.nextTextValue()));
+                case "type" -> value.getVariantBuilder().setType(in.nextTextValue());
+                case "precision" -> value.getVariantBuilder().setPrecision(in.nextIntValue(0));
+                case "scale" -> value.getVariantBuilder().setScale(in.nextIntValue(0));
+                case "value" ->
+                    value.getVariantBuilder()
+                            .setValue(read(in, value.getVariant().getType()));
+                default -> {
+                    in.nextToken();
+                    value.setAbsent(Absent.ABSENT_UNAVAILABLE);
+                }
+            }
+        }
+        return value.build();
+    }
+}

@@ -1,0 +1,19 @@
+CREATE TABLE tailrace.subscriptions (
+  name varchar(100) NOT NULL PRIMARY KEY,
+  owner nvarchar(400) NOT NULL,
+  definition varbinary(max) NOT NULL);
+
+CREATE TABLE tailrace.leases (
+  name varchar(200) NOT NULL,
+  part int NOT NULL,
+  start varbinary(max) NOT NULL,
+  token bigint NOT NULL,
+  worker nvarchar(100) NULL,
+  expires datetime2(3) NULL,
+  PRIMARY KEY (name, part));
+
+CREATE TABLE tailrace.workers (
+  name varchar(200) NOT NULL,
+  worker nvarchar(100) NOT NULL,
+  expires datetime2(3) NOT NULL,
+  PRIMARY KEY (name, worker));
