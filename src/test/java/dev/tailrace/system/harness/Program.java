@@ -60,7 +60,7 @@ public final class Program implements AutoCloseable {
         return new Program(kind, command, environment);
     }
 
-    static String jdkTool(String tool) {
+    public static String jdkTool(String tool) {
         return Path.of(System.getProperty("java.home"), "bin", tool).toString();
     }
 

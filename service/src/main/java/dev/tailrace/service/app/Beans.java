@@ -32,9 +32,7 @@ final class Beans {
     static Authenticator authenticator(Config config, Settings settings, AccessSettings access) {
         Authenticator authenticator =
                 new Authenticator(config, access, settings.sources().keySet());
-        if (!authenticator.isOn() && !settings.allowUnauthenticated()) {
-            ListenGuard.requireLoopback(config);
-        }
+        ListenGuard.check(config, settings, authenticator.isOn());
         return authenticator;
     }
 

@@ -16,6 +16,9 @@ public interface Settings {
     @WithDefault("false")
     boolean allowUnauthenticated();
 
+    @WithDefault("false")
+    boolean allowPlaintext();
+
     @WithDefault("5s")
     Duration heartbeatInterval();
 

@@ -135,12 +135,12 @@ public final class History {
     }
 
     public Uni<GetRowAsOfResponse> asOf(Caller caller, GetRowAsOfRequest request) {
+        Uni<Subject> found = find(caller, request.getSource(), request.getTable());
         if (!request.hasTime()) {
             throw new TailraceException(ERROR_REASON_INVALID_REQUEST, "A time is required.");
         }
         Instant time = Messages.instant(request.getTime());
-        return find(caller, request.getSource(), request.getTable())
-                .chain(subject -> asOf(caller, subject, subject.key(request.getKeyList()), time, Optional.empty()));
+        return found.chain(subject -> asOf(caller, subject, subject.key(request.getKeyList()), time, Optional.empty()));
     }
 
     /** Only an unbroken run of spans can tell, so where there are several, the one that has the time is read again alone. */
