@@ -26,6 +26,9 @@
     <module>client-sdk</module>
     <module>cli</module>
     <module>demo</module>
+    <module>bench/tally</module>
+    <module>bench/debezium</module>
+    <module>bench</module>
     <module>src/test</module>
   </modules>
 
