@@ -5,6 +5,9 @@ import java.util.TreeMap;
 
 /** The settings of one source. They begin as the reader's login to a database, with the certificate verified. */
 public final class Source {
+    /** Whether {@code -Dtailrace.driver=jdbc} has put every source on Microsoft's driver. */
+    public static final boolean JDBC = "jdbc".equalsIgnoreCase(System.getProperty("tailrace.driver"));
+
     private final String name;
     private final Database database;
     private final Map<String, String> settings = new TreeMap<>();
@@ -44,7 +47,12 @@ public final class Source {
     }
 
     public Source at(String host, int port) {
-        return set("url", "sqlserver://%s:%d/%s".formatted(host, port, database.name()));
+        return set("url", url(host, port, database.name()));
+    }
+
+    /** A URL for the driver that the tests run on. */
+    public static String url(String host, int port, String database) {
+        return (JDBC ? "jdbc:sqlserver://%s:%d;databaseName=%s" : "sqlserver://%s:%d/%s").formatted(host, port, database);
     }
 
     public Source through(FaultyProxy proxy) {

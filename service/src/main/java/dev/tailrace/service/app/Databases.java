@@ -1,9 +1,11 @@
 package dev.tailrace.service.app;
 
 import dev.tailrace.service.config.Checks;
-import dev.tailrace.service.sql.Database;
+import dev.tailrace.service.sql.Driver;
 import dev.tailrace.service.sql.Endpoint;
-import dev.tailrace.service.sql.vertx.VertxDatabase;
+import dev.tailrace.service.sql.Pool;
+import dev.tailrace.service.sql.jdbc.JdbcDriver;
+import dev.tailrace.service.sql.vertx.VertxDriver;
 import io.vertx.core.Vertx;
 
 /** Picks the driver for an endpoint. */
@@ -11,11 +13,13 @@ public final class Databases {
     private Databases() {}
 
     /** The prefix is that of the endpoint's settings. */
-    public static Database open(Vertx vertx, String prefix, Endpoint endpoint) {
-        try {
-            return new VertxDatabase(vertx, endpoint);
-        } catch (IllegalArgumentException wrong) {
-            throw Checks.refusal(prefix + wrong.getMessage());
-        }
+    public static Pool open(Vertx vertx, String prefix, Endpoint endpoint) {
+        return new Pool(
+                endpoint,
+                Checks.under(
+                        prefix,
+                        () -> endpoint.jdbc()
+                                .<Driver>map(url -> new JdbcDriver(vertx, endpoint, url))
+                                .orElseGet(() -> new VertxDriver(vertx, endpoint))));
     }
 }

@@ -12,6 +12,7 @@ import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.VertxLoop;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.sql.Endpoint;
+import dev.tailrace.service.sql.Pool;
 import dev.tailrace.service.sqlserver.SqlServerSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -27,8 +28,8 @@ import org.eclipse.microprofile.config.Config;
 /** The configured sources, which run for as long as the service does. */
 @Singleton
 public final class Sources {
-    /** A source and its settings. */
-    public record Named(Source source, SourceDefinition definition) {}
+    /** A source, its settings and its connections. */
+    public record Named(Source source, SourceDefinition definition, Pool pool) {}
 
     private final Map<String, Named> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -42,15 +43,11 @@ public final class Sources {
         settings.sources().forEach((name, each) -> {
             SourceDefinition definition = SourceDefinition.of(config, name, each, cacheBytes);
             Endpoint endpoint = definition.endpoint();
-            CaptureSource database = new SqlServerSource(
-                    name,
-                    endpoint,
-                    Databases.open(vertx, SourceDefinition.prefix(name), endpoint),
-                    definition.zone(),
-                    definition.tables());
+            Pool pool = Databases.open(vertx, SourceDefinition.prefix(name), endpoint);
+            CaptureSource database = new SqlServerSource(name, endpoint, pool, definition.zone(), definition.tables());
             Source source = new Source(name, new VertxLoop(vertx), database, definition.options());
             Checks.require(
-                    byName.put(name, new Named(source, definition)) == null,
+                    byName.put(name, new Named(source, definition, pool)) == null,
                     "Two sources are named " + name + ", but for their case. Rename one");
         });
     }

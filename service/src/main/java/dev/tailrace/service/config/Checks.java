@@ -5,6 +5,7 @@ import dev.tailrace.service.error.TailraceException;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Refusals of settings, which Quarkus prints without a stack trace before it exits. */
 public final class Checks {
@@ -22,6 +23,15 @@ public final class Checks {
 
     public static <T> T required(Optional<T> value, String setting) {
         return value.orElseThrow(() -> refusal(setting + " is required"));
+    }
+
+    /** For work that refuses with a message that begins with the name of a setting under the prefix. */
+    public static <T> T under(String prefix, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (IllegalArgumentException wrong) {
+            throw refusal(prefix + wrong.getMessage());
+        }
     }
 
     public static Duration positive(Duration value, String setting) {

@@ -16,8 +16,8 @@ public interface ConnectionSettings {
 
     Optional<String> passwordFile();
 
-    @WithDefault("verify")
-    String tls();
+    /** By default verify, or what a JDBC URL says. */
+    Optional<String> tls();
 
     Optional<Path> tlsCa();
 

@@ -8,8 +8,10 @@ import java.util.function.Supplier;
 /**
  * Where a database is, and how to log in.
  *
+ * @param username empty, as the password may be, if a JDBC URL says how to log in
  * @param trustedCertificates a PEM file that takes the place of the JVM's trust store
  * @param timeout how long the server may stay silent before the connection is given up
+ * @param jdbc the URL that the rest was read from, if it is one for the JDBC driver
  */
 public record Endpoint(
         String host,
@@ -21,7 +23,9 @@ public record Endpoint(
         Optional<Path> trustedCertificates,
         String application,
         Duration timeout,
-        int maxConnections) {
+        int maxConnections,
+        Optional<JdbcUrl> jdbc) {
+    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
 
     public enum Tls {
         /** Encrypts, and checks the certificate's chain and name. */
@@ -29,6 +33,10 @@ public record Endpoint(
         /** Encrypts, and accepts any certificate. */
         TRUST,
         OFF
+    }
+
+    public Duration connectTimeout() {
+        return timeout.compareTo(LONGEST_CONNECT) < 0 ? timeout : LONGEST_CONNECT;
     }
 
     @Override

@@ -85,7 +85,8 @@ public final class SqlServerSource implements CaptureSource {
             return explained(
                     ERROR_REASON_SOURCE_MISCONFIGURED,
                     failure,
-                    "Run GRANT SELECT ON SCHEMA::cdc TO " + TableName.quote(endpoint.username()) + ".");
+                    "Run GRANT SELECT ON SCHEMA::cdc TO "
+                            + TableName.quote(endpoint.username().isEmpty() ? "the user" : endpoint.username()) + ".");
         }
         if (Throwables.getCausalChain(failure).stream().anyMatch(GeneralSecurityException.class::isInstance)) {
             return explained(

@@ -1,16 +1,11 @@
 package dev.tailrace.service.sql.vertx;
 
+import dev.tailrace.service.sql.Certificates;
 import io.vertx.core.net.TrustOptions;
-import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Optional;
 import javax.net.ssl.SSLEngine;
@@ -32,27 +27,11 @@ final class NameCheckingTrust extends X509ExtendedTrustManager {
     static TrustOptions options(Optional<Path> certificates) {
         try {
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            factory.init(certificates.isPresent() ? load(certificates.get()) : null);
+            factory.init(certificates.map(Certificates::load).orElse(null));
             return TrustOptions.wrap(new NameCheckingTrust((X509ExtendedTrustManager) factory.getTrustManagers()[0]));
-        } catch (GeneralSecurityException | IOException unreadable) {
-            throw new IllegalArgumentException(
-                    "tls-ca must name a readable PEM file of certificates: " + unreadable, unreadable);
+        } catch (GeneralSecurityException broken) {
+            throw new IllegalStateException(broken);
         }
-    }
-
-    private static KeyStore load(Path pem) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        try (InputStream in = Files.newInputStream(pem)) {
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-                store.setCertificateEntry("trusted-" + store.size(), certificate);
-            }
-        }
-        if (store.size() == 0) {
-            throw new CertificateException(pem + " holds none");
-        }
-        return store;
     }
 
     @Override

@@ -1,9 +1,10 @@
 package dev.tailrace.service.sql.vertx;
 
 import com.google.common.base.Throwables;
+import dev.tailrace.service.sql.PooledSession;
 import dev.tailrace.service.sql.SqlFailure;
 import dev.tailrace.service.sql.SqlRow;
-import dev.tailrace.service.sql.SqlSession;
+import dev.tailrace.service.sql.Traffic;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -15,7 +16,6 @@ import io.vertx.sqlclient.PreparedStatement;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlResult;
 import io.vertx.sqlclient.Tuple;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,75 +26,50 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One connection of the Vert.x client, and the statements prepared on it. */
-final class VertxSession implements SqlSession {
+final class VertxSession extends PooledSession {
     private static final int MAX_PREPARED = 1_024;
     private static final Collector<Row, ?, List<SqlRow>> ROWS =
             Collectors.mapping(VertxSession::copy, Collectors.toList());
 
     private final MSSQLConnection connection;
     private final Map<Signature, PreparedStatement> prepared = new LinkedHashMap<>(16, 0.75f, true);
-    private boolean usable = true;
-    private long lastUsed = System.nanoTime();
 
-    private VertxSession(MSSQLConnection connection) {
+    private VertxSession(MSSQLConnection connection, Traffic traffic) {
+        super(traffic);
         this.connection = connection;
-        connection.closeHandler(ignored -> usable = false);
-        connection.exceptionHandler(ignored -> usable = false);
+        connection.closeHandler(ignored -> markLost());
+        connection.exceptionHandler(ignored -> markLost());
         // Without a handler the client logs each of the server's notices as a warning.
         connection.infoHandler(ignored -> {});
     }
 
-    static Uni<VertxSession> open(Vertx vertx, MSSQLConnectOptions options) {
-        return await(() -> MSSQLConnection.connect(vertx, options).compose(connection -> {
-            VertxSession session = new VertxSession(connection);
-            return connection.query(SETUP).execute().map(session).onFailure(ignored -> session.close());
-        }));
+    static Uni<PooledSession> open(Vertx vertx, MSSQLConnectOptions options, Traffic traffic) {
+        return await(() -> MSSQLConnection.connect(vertx, options))
+                .map(connection -> new VertxSession(connection, traffic));
     }
 
     @Override
-    public Uni<List<SqlRow>> query(String sql, List<?> parameters) {
-        return run(sql, parameters).map(SqlResult::value);
+    protected Uni<Outcome> batch(String sql) {
+        return await(() -> connection.query(sql).collecting(ROWS).execute()).map(VertxSession::outcome);
     }
 
     @Override
-    public Uni<Long> execute(String sql, List<?> parameters) {
-        return (parameters.isEmpty() ? batch(sql) : run(sql, parameters)).map(result -> (long) result.rowCount());
-    }
-
-    /** The connection is not used again after a failure, and closing it rolls back whatever the server has left open. */
-    @Override
-    public <T> Uni<T> inTransaction(Supplier<Uni<T>> work) {
-        return batch("BEGIN TRANSACTION")
-                .chain(work::get)
-                .call(() -> batch("COMMIT TRANSACTION"))
-                .onFailure()
-                .invoke(this::close);
-    }
-
-    private Uni<SqlResult<List<SqlRow>>> batch(String sql) {
-        return watch(await(() -> connection.query(sql).collecting(ROWS).execute()));
-    }
-
-    private Uni<SqlResult<List<SqlRow>>> run(String sql, List<?> parameters) {
+    protected Uni<Outcome> call(String sql, List<?> parameters) {
         Signature signature = new Signature(
                 sql, parameters.stream().map(VertxSession::declaredType).toList());
         List<Object> values = parameters.stream()
                 .<Object>map(value -> value instanceof byte[] bytes ? Buffer.buffer(bytes) : value)
                 .toList();
-        return watch(await(() -> prepare(signature)
-                        .compose(statement -> statement.query().collecting(ROWS).execute(Tuple.from(values)))))
+        return await(() -> prepare(signature)
+                        .compose(statement -> statement.query().collecting(ROWS).execute(Tuple.from(values))))
+                .map(VertxSession::outcome)
                 // A statement that failed to compile may have been given a handle that does not exist.
-                .onFailure()
+                .onFailure(failure -> failure instanceof SqlFailure refusal && refusal.leavesConnection())
                 .invoke(() -> forget(signature));
     }
 
-    private <T> Uni<T> watch(Uni<T> statement) {
-        return statement
-                .onFailure(SqlFailure.class)
-                .invoke(failure -> usable &= failure.leavesConnection())
-                .eventually(() -> {
-                    lastUsed = System.nanoTime();
-                });
+    private static Outcome outcome(SqlResult<List<SqlRow>> result) {
+        return new Outcome(Objects.requireNonNullElse(result.value(), List.of()), result.rowCount());
     }
 
     /** The client declares parameters by the first values that it sees, and would cut longer ones to that size. */
@@ -120,21 +95,13 @@ final class VertxSession implements SqlSession {
 
     private void forget(Signature signature) {
         PreparedStatement statement = prepared.remove(signature);
-        if (statement != null && usable) {
+        if (statement != null && isUsable()) {
             statement.close();
         }
     }
 
-    boolean isUsable() {
-        return usable;
-    }
-
-    Duration idleTime() {
-        return Duration.ofNanos(System.nanoTime() - lastUsed);
-    }
-
-    void close() {
-        usable = false;
+    @Override
+    protected void disconnect() {
         connection.close();
     }
 
