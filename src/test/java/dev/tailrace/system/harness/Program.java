@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 public final class Program implements AutoCloseable {
     static final Path TARGET = Path.of("target").toAbsolutePath();
     static final List<Program> STARTED = new CopyOnWriteArrayList<>();
-    private static final Path ROOT = TARGET.resolve("../../..").normalize();
+    public static final Path ROOT = TARGET.resolve("../../..").normalize();
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     static {
@@ -50,7 +50,7 @@ public final class Program implements AutoCloseable {
     }
 
     /** Runs a jar, given by its path in the repository, on a JVM that is tuned to start quickly. */
-    static Program jar(
+    public static Program jar(
             String kind, String jar, List<String> options, List<String> arguments, Map<String, String> environment) {
         List<String> command = new ArrayList<>(
                 List.of(jdkTool("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"));
@@ -68,6 +68,15 @@ public final class Program implements AutoCloseable {
     public static Path file(String folder, String name) {
         try {
             return Files.createDirectories(TARGET.resolve(folder)).resolve(name);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes a file under {@code target}, in UTF-8. */
+    public static Path write(String name, String text) {
+        try {
+            return Files.writeString(file("files", name), text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -126,6 +135,11 @@ public final class Program implements AutoCloseable {
 
     public long pid() {
         return process.pid();
+    }
+
+    /** Sends SIGTERM, and returns at once. */
+    public void terminate() {
+        process.destroy();
     }
 
     /** As {@code kill -9}. Returns once the process is gone. */

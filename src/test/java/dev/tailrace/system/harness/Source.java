@@ -52,7 +52,8 @@ public final class Source {
 
     /** A URL for the driver that the tests run on. */
     public static String url(String host, int port, String database) {
-        return (JDBC ? "jdbc:sqlserver://%s:%d;databaseName=%s" : "sqlserver://%s:%d/%s").formatted(host, port, database);
+        return (JDBC ? "jdbc:sqlserver://%s:%d;databaseName=%s" : "sqlserver://%s:%d/%s")
+                .formatted(host, port, database);
     }
 
     public Source through(FaultyProxy proxy) {

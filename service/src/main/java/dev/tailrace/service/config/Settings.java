@@ -54,6 +54,10 @@ public interface Settings {
         @WithDefault("60s")
         Duration stallAfter();
 
+        /** That of the cleanup job, which a reader may not look up. Only the metrics use it. */
+        @WithDefault("3d")
+        Duration retention();
+
         @WithDefault("0")
         int maxRowsPerSecond();
 

@@ -113,6 +113,10 @@ public final class SegmentCache {
         }
     }
 
+    public long bytes() {
+        return bytes;
+    }
+
     public void clear() {
         byStart.clear();
         byUse.clear();

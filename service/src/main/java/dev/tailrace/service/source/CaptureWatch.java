@@ -22,9 +22,15 @@ final class CaptureWatch {
     private Commit head = Commit.ORIGIN;
     private @Nullable Instant watchingSince;
     private Instant lastSign = Instant.MIN;
+    private Optional<Duration> lag = Optional.empty();
 
     CaptureWatch(Duration stallAfter) {
         this.stallAfter = stallAfter;
+    }
+
+    /** The age of the newest commit captured, or of a later scan that found nothing. Unknown without the scan view. */
+    Optional<Duration> lag() {
+        return lag;
     }
 
     /** The time is the server's. */
@@ -40,6 +46,9 @@ final class CaptureWatch {
         scan = newScan;
         Instant scanned = newScan.filter(last -> !failing).map(Scan::lastActive).orElse(Instant.MIN);
         lastSign = Collections.max(List.of(lastSign, head.committed(), scanned));
+        lag = newScan.map(last -> last.emptyScans() > 0 && !failing ? lastSign : head.committed())
+                .filter(through -> through.isAfter(Commit.ORIGIN.committed()))
+                .map(through -> Duration.between(through, now));
 
         if (lastSign.isAfter(now.minus(stallAfter))) {
             return CaptureHealth.CAPTURE_HEALTH_HEALTHY;

@@ -13,6 +13,7 @@ import dev.tailrace.service.segment.SegmentReader;
 import io.smallrye.mutiny.Uni;
 import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.Optional;
@@ -70,12 +71,17 @@ public final class Segments {
         readers.remove(reader);
     }
 
+    public Set<Reader> readers() {
+        return Collections.unmodifiableSet(readers);
+    }
+
     public SegmentCache cache() {
         return cache;
     }
 
     /** The cursor must be below the head. The segment may lack tables that failed, and says which. */
     public Uni<Segment> after(Cursor cursor, Reader reader) {
+        source.tally().askedForSegment();
         return cached(cursor, reader, () -> {
             boolean atEdge = isAtLiveEdge(cursor, reader);
             return (atEdge ? live : catchUp).run(() -> cached(cursor, reader, () -> read(cursor, reader, atEdge)));
@@ -128,6 +134,7 @@ public final class Segments {
                 .chain(() -> source.readChecked((session, catalog) -> segmentReader.read(
                         session, catalog, from, to, last -> interest(catalog, reader, horizon, last), limit)))
                 .invoke(segment -> {
+                    source.tally().readSegment(segment.changes().size());
                     if (!atEdge) {
                         throttle.spend(segment.changes().size());
                     }

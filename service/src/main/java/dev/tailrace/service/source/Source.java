@@ -27,6 +27,7 @@ public final class Source {
     private final Throttle throttle;
     private final Segments segments;
     private final Tailer tailer;
+    private final Tally tally = new Tally();
     private final Lane chunks = new Lane();
     private final Lane slices = new Lane();
     private @Nullable Catalog catalog;
@@ -69,6 +70,10 @@ public final class Source {
         if (first) {
             tailer.poll();
         }
+    }
+
+    public Tally tally() {
+        return tally;
     }
 
     public Segments segments() {

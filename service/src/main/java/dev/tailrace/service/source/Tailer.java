@@ -70,6 +70,11 @@ public final class Tailer {
         return status;
     }
 
+    /** How far the capture job was behind at the last check, if that is known. */
+    public Optional<Duration> captureLag() {
+        return watch.lag().filter(known -> problem == null);
+    }
+
     /** Why the last poll failed, if it did. */
     public Optional<Throwable> problem() {
         return Optional.ofNullable(problem);

@@ -17,7 +17,7 @@ public final class Certificates {
 
     private Certificates() {}
 
-    /** @throws IllegalArgumentException with a message that begins with the setting's name */
+    /** Refuses with an {@link IllegalArgumentException} whose message begins with the setting's name. */
     public static KeyStore load(Path pem) {
         try (InputStream in = Files.newInputStream(pem)) {
             KeyStore store = KeyStore.getInstance(STORE_TYPE);

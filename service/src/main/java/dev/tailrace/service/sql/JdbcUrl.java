@@ -20,6 +20,8 @@ public final class JdbcUrl {
     private final Map<String, String> properties = new HashMap<>();
 
     /**
+     * Reads the URL with the driver's own parser.
+     *
      * @param tls the encryption, as far as the URL leaves it open
      * @throws IllegalArgumentException with a message that begins with the setting's name
      */

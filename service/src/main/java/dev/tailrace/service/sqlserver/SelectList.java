@@ -6,6 +6,7 @@ import dev.tailrace.service.catalog.Column;
 import dev.tailrace.service.catalog.ColumnType;
 import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.sql.SqlRow;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class SelectList {
 
     private static final int SMALL_BYTES = 8_000;
     private static final int SCALAR_BYTES = 16;
+    private static final int OFFSET_TEXT_BYTES = 34;
 
     /** Columns narrower than this are not worth measuring. */
     private static final int NARROW_BYTES = 256;
@@ -29,7 +31,8 @@ final class SelectList {
         ABSENT,
         PLAIN,
         LARGE,
-        VARIANT
+        VARIANT,
+        OFFSET_TEXT
     }
 
     private final List<String> expressions = new ArrayList<>();
@@ -81,6 +84,12 @@ final class SelectList {
             expressions.addAll(Variants.expressions(name));
             weigh(2 * SMALL_BYTES, measure);
             return Layout.VARIANT;
+        }
+        if (type.kind() == ColumnType.Kind.DATE_TIME_OFFSET) {
+            // The JDBC driver takes these through the Julian calendar, and gets some dates before 1583 wrong.
+            expressions.add("CONVERT(varchar(%d), %s, 121)".formatted(OFFSET_TEXT_BYTES, name));
+            weigh(OFFSET_TEXT_BYTES, measure);
+            return Layout.OFFSET_TEXT;
         }
         expressions.add(exact(name, type));
         weigh(Math.max(SCALAR_BYTES, type.maxBytes() * widening), measure);
@@ -169,6 +178,7 @@ final class SelectList {
             case ABSENT -> null;
             case PLAIN -> row.get(at);
             case VARIANT -> Variants.value(row, at);
+            case OFFSET_TEXT -> row.get(at) == null ? null : OffsetDateTime.parse(row.text(at), Variants.WITH_OFFSET);
             case LARGE ->
                 row.get(at) != null || row.get(at + 1) == null
                         ? row.get(at)

@@ -8,12 +8,23 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code sql_variant} as its base type, precision and scale, and its value in a form that loses nothing. */
 final class Variants {
+    /** A datetimeoffset in style 121. */
+    static final DateTimeFormatter WITH_OFFSET = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendLiteral(' ')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern(" xxx")
+            .toFormatter(Locale.ROOT);
+
     private Variants() {}
 
     static List<String> expressions(String column) {
@@ -49,7 +60,7 @@ final class Variants {
     }
 
     private static Object parse(ColumnType type, String text) {
-        String iso = text.replaceFirst(" ", "T").replace(" ", "");
+        String iso = text.replace(' ', 'T');
         return switch (type.kind()) {
             case BOOLEAN -> text.equals("1");
             case INTEGER -> Long.valueOf(text);
@@ -57,7 +68,7 @@ final class Variants {
             case DATE -> LocalDateTime.parse(iso).toLocalDate();
             case TIME -> LocalTime.parse(text);
             case DATE_TIME -> LocalDateTime.parse(iso);
-            case DATE_TIME_OFFSET -> OffsetDateTime.parse(iso);
+            case DATE_TIME_OFFSET -> OffsetDateTime.parse(text, WITH_OFFSET);
             case UUID -> UUID.fromString(text);
             default -> throw new IllegalStateException("A sql_variant holds the unknown type " + type.name());
         };

@@ -135,7 +135,9 @@ public final class Subscription {
         if (!outbox.isEmpty()) {
             client = null;
             lastSent = loop.nanos();
-            ready.complete(outbox.handOver());
+            byte[] frame = outbox.handOver();
+            source.tally().sentBytes(frame.length);
+            ready.complete(frame);
         } else if (failure != null) {
             ready.fail(failure);
         } else if (!stepping && feed != null && feed.isFinished()) {
@@ -220,6 +222,7 @@ public final class Subscription {
 
     private void send(Feed from, Delivery delivery, List<EncodedChange> changes) {
         delivery.advance().run();
+        source.tally().sentChanges(changes.size());
         problem = "";
         backoff.reset();
         Batch.Builder progress = Batch.newBuilder().setPosition(position(from)).setStatus(status());
