@@ -35,6 +35,11 @@ public record Table(int id, TableName name, boolean hidden, List<Capture> captur
                         former.matchesDefaultInstance(capture.instance().name()));
     }
 
+    /** Whether it still has everything since its first instance was enabled. A whole second one does not show that. */
+    public boolean isWhole() {
+        return captures.get(0).whole();
+    }
+
     public Lsn start() {
         return oldest().start();
     }

@@ -86,6 +86,7 @@ public final class LogFeed implements Feed, Segments.Reader {
             return Steps.just(proof.views());
         }
         coverage.check(catalog, cursor.lsn());
+        coverage.requireSecondHalf(catalog, cursor);
         Map<Instance, TableSelection> instances = coverage.instances(catalog, lsn);
         Views known = proof.views();
         boolean compiles = instances.values().stream()
@@ -210,7 +211,7 @@ public final class LogFeed implements Feed, Segments.Reader {
                 Lsn proved = first.get().equals(ahead.get(0))
                         ? cursor.lsn()
                         : first.get().lsn();
-                coverage.requireCovering(segment.catalog(), proved, time.toString());
+                coverage.requireNoneLate(segment.catalog(), proved, time.toString());
             }
             return Delivery.progress(() -> {
                 moveTo(first.map(Commit::before).orElse(stop), digest);

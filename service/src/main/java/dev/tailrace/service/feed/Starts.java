@@ -47,7 +47,7 @@ public final class Starts {
     private Uni<Opening> lowestComplete() {
         List<Table> tables = coverage.selected(catalog);
         Lsn mark = tables.stream()
-                .filter(table -> !table.oldest().whole())
+                .filter(table -> !table.isWhole())
                 .map(Table::start)
                 .max(Comparator.naturalOrder())
                 .or(() -> tables.stream().map(Table::start).min(Comparator.naturalOrder()))
@@ -93,7 +93,7 @@ public final class Starts {
                 // Cleanup may have taken commits of the very same time, so only an enabling entry can vouch for itself.
                 boolean enabledThen = first.committed().equals(time)
                         && coverage.selected(catalog).stream()
-                                .allMatch(table -> table.oldest().whole() && table.covers(first.lsn()));
+                                .allMatch(table -> table.isWhole() && table.covers(first.lsn()));
                 coverage.requireCovering(
                         catalog,
                         enabledThen
@@ -108,8 +108,9 @@ public final class Starts {
     /** Checks the history around a cursor. The tables are proved by the second argument. */
     public Uni<Opening> resume(Cursor cursor, Runnable proveTables) {
         return session.head(cursor).chain(head -> {
-            // An empty mapping is no lag: disabling the last table clears it.
-            if (cursor.lsn().isAfter(head.commit().lsn()) && !head.commit().equals(Commit.ORIGIN)) {
+            // Disabling the last table empties the mapping, which is no lag.
+            boolean emptied = head.commit().equals(Commit.ORIGIN) && !catalog.retains(cursor.lsn());
+            if (cursor.lsn().isAfter(head.commit().lsn()) && !emptied) {
                 throw behind(head.commit(), Gaps.place(cursor.lsn()));
             }
             if (head.continues()) {

@@ -33,18 +33,13 @@ record Stretch(List<Ddl> ddl, List<EncodedChange> changes, Cursor end) {
         List<EncodedChange> all = filtered.changes();
         List<Ddl> ddl = new ArrayList<>();
         BatchFrame.Filling batch = new BatchFrame.Filling(bytes);
-        boolean first = true;
+
         for (int i = Segment.firstAfter(all, EncodedChange::at, from.at()); i < all.size(); i++) {
             EncodedChange change = all.get(i);
             if (change.at().isAfter(limit)) {
                 break;
             }
-            if (!views.includes(change.instance())) {
-                continue;
-            }
-            boolean repeated = first && repeats(change, from);
-            first = false;
-            if (repeated) {
+            if (!views.includes(change.instance()) || repeats(change, from)) {
                 continue;
             }
             boolean altered = !pending.isEmpty()
@@ -99,6 +94,7 @@ record Stretch(List<Ddl> ddl, List<EncodedChange> changes, Cursor end) {
                 && change.instance().id() != cursor.instanceId()
                 && change.at().lsn().equals(cursor.lsn())
                 && change.at().seqval().equals(cursor.at().seqval())
-                && change.at().operation() == cursor.at().operation();
+                && (change.at().operation() == cursor.at().operation()
+                        || change.at().operation() == Coordinate.BEFORE_UPDATE);
     }
 }

@@ -15,7 +15,9 @@ import dev.tailrace.service.feed.Starts;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.position.Coordinate;
 import dev.tailrace.service.position.Cursor;
+import dev.tailrace.service.position.Digest;
 import dev.tailrace.service.position.Position;
+import dev.tailrace.service.selection.Gaps;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.view.TableView;
 import dev.tailrace.service.view.Views;
@@ -44,7 +46,7 @@ public final class NetFeed implements Feed {
 
     private final Source source;
     private final LogFeed log;
-    private final Optional<Cursor> expectedEnd;
+    private final Optional<Position.Netting> resumedRange;
     private final Map<Instance, TableView> views = new HashMap<>();
     private final List<Ddl> ddl = new ArrayList<>();
     private final Deque<EncodedChange> ready = new ArrayDeque<>();
@@ -59,8 +61,8 @@ public final class NetFeed implements Feed {
         this.log = log;
         start = log.position();
         sent = resumed;
-        expectedEnd =
-                resumed.map(position -> ((Position.Netting) position.context().task()).to());
+        resumedRange =
+                resumed.map(position -> (Position.Netting) position.context().task());
     }
 
     public static void validate(Views views) {
@@ -72,10 +74,21 @@ public final class NetFeed implements Feed {
         if (!log.isFinished()) {
             return log.next(STEP_BYTES).chain(this::record);
         }
-        if (expectedEnd.filter(end -> !end.equals(log.cursor())).isPresent()) {
+        resumedRange.ifPresent(this::requireSameEnd);
+        return ready.isEmpty() ? refill(bytes) : Steps.just(deliver(bytes));
+    }
+
+    private void requireSameEnd(Position.Netting range) {
+        if (!range.covered().equals(covered())) {
+            throw Gaps.unnamed(range.to().lsn());
+        }
+        if (!range.to().equals(log.cursor())) {
             throw Starts.diverged(source.name(), "no longer has the commit that ended the range");
         }
-        return ready.isEmpty() ? refill(bytes) : Steps.just(deliver(bytes));
+    }
+
+    private Digest covered() {
+        return log.position().orElseThrow().context().covered();
     }
 
     private Uni<Delivery> record(Delivery delivery) {
@@ -126,7 +139,7 @@ public final class NetFeed implements Feed {
             }
         }
         Position from = start.orElseThrow();
-        Position.Context context = from.context().with(new Position.Netting(from.cursor(), log.cursor()));
+        Position.Context context = from.context().with(new Position.Netting(from.cursor(), log.cursor(), covered()));
         return new Delivery(
                 List.of(), List.copyOf(ddl), batch.changes(), Views.of(views.values()), Optional.of(context), () -> {
                     batch.changes().forEach(ignored -> ready.remove());

@@ -32,18 +32,27 @@ public record Position(Context context, Cursor cursor) {
      * @param copying tables not yet copied, the first of them as far as the key
      * @param keyColumns a hash of the columns that the key is made of
      * @param fork a hash of the database's recovery fork, or 0 when it is not known
+     * @param joining instances that start after the position. Rows may have been copied on the strength of them, and the
+     *     digest would not show their loss
      */
     public record Copying(
-            List<Integer> waiting, List<Integer> copying, Key key, int keyColumns, long rows, long estimate, long fork)
+            List<Integer> waiting,
+            List<Integer> copying,
+            Key key,
+            int keyColumns,
+            long rows,
+            long estimate,
+            long fork,
+            List<Integer> joining)
             implements Task {
-        public static final Copying NONE = new Copying(List.of(), List.of(), Key.START, 0, 0, 0, 0);
+        public static final Copying NONE = new Copying(List.of(), List.of(), Key.START, 0, 0, 0, 0, List.of());
 
         /** Has the tables cleared and copied afresh. */
         public Copying asking(List<Integer> tables) {
             Copying others = keeping(id -> !tables.contains(id));
             List<Integer> all =
                     Stream.concat(others.waiting.stream(), tables.stream()).toList();
-            return new Copying(all, others.copying, others.key, keyColumns, rows, estimate, fork);
+            return new Copying(all, others.copying, others.key, keyColumns, rows, estimate, fork, joining);
         }
 
         public Copying keeping(Predicate<Integer> kept) {
@@ -55,30 +64,39 @@ public record Position(Context context, Cursor cursor) {
                     keyColumns,
                     rows,
                     estimate,
-                    fork);
+                    fork,
+                    joining);
         }
 
         /** Once the waiting tables, of about that many rows, are cleared. */
         public Copying begun(long moreRows, long presentFork) {
             List<Integer> all =
                     Stream.concat(copying.stream(), waiting.stream()).toList();
-            return new Copying(List.of(), all, key, keyColumns, rows, estimate + moreRows, presentFork);
+            return new Copying(List.of(), all, key, keyColumns, rows, estimate + moreRows, presentFork, joining);
         }
 
         public Copying orderedBy(int columns) {
             return new Copying(
-                    waiting, copying, columns == keyColumns ? key : Key.START, columns, rows, estimate, fork);
+                    waiting, copying, columns == keyColumns ? key : Key.START, columns, rows, estimate, fork, joining);
         }
 
         public Copying advanced(List<Integer> left, Key reached, long moreRows) {
-            return new Copying(waiting, left, reached, keyColumns, rows + moreRows, estimate, fork);
+            return new Copying(waiting, left, reached, keyColumns, rows + moreRows, estimate, fork, joining);
+        }
+
+        public Copying awaiting(List<Integer> instances) {
+            return new Copying(waiting, copying, key, keyColumns, rows, estimate, fork, instances);
         }
 
         public Copying at(Key other) {
-            return new Copying(waiting, copying, other, keyColumns, rows, estimate, fork);
+            return new Copying(waiting, copying, other, keyColumns, rows, estimate, fork, joining);
         }
     }
 
-    /** Sending the net changes of a range. The context's digest is that of the range's start. */
-    public record Netting(Cursor from, Cursor to) implements Task {}
+    /**
+     * Sending the net changes of a range. The context's digest is that of the range's start.
+     *
+     * @param covered the selected tables that covered its end, among them those that joined on the way
+     */
+    public record Netting(Cursor from, Cursor to, Digest covered) implements Task {}
 }

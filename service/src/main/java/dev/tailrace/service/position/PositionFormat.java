@@ -43,12 +43,16 @@ public final class PositionFormat {
     }
 
     public static String prefix(Position.Context context) {
-        int room = 128;
+        int room = 160;
         if (context.task() instanceof Position.Copying copy) {
-            room += 4 * (copy.waiting().size() + copy.copying().size()) + size(copy.key());
+            room += 4
+                            * (copy.waiting().size()
+                                    + copy.copying().size()
+                                    + copy.joining().size())
+                    + size(copy.key());
         }
         ByteBuffer out = ByteBuffer.allocate(room).putInt(context.source()).putInt(context.selection());
-        out.putInt(context.covered().count()).putLong(context.covered().sum());
+        write(context.covered(), out);
         if (context.task() instanceof Position.Copying copy) {
             out.put(COPYING);
             write(copy.waiting(), out);
@@ -58,8 +62,9 @@ public final class PositionFormat {
                     .putLong(copy.rows())
                     .putLong(copy.estimate())
                     .putLong(copy.fork());
+            write(copy.joining(), out);
         } else if (context.task() instanceof Position.Netting net) {
-            write(net.to(), write(net.from(), out.put(NETTING)));
+            write(net.covered(), write(net.to(), write(net.from(), out.put(NETTING))));
         } else {
             out.put(FOLLOWING);
         }
@@ -111,13 +116,20 @@ public final class PositionFormat {
     private static Position.Context readContext(ByteBuffer in) {
         int source = in.getInt();
         int selection = in.getInt();
-        Digest covered = new Digest(in.getInt(), in.getLong());
+        Digest covered = readDigest(in);
         Position.Task task = switch (in.get()) {
             case FOLLOWING -> new Position.Following();
             case COPYING ->
                 new Position.Copying(
-                        readIds(in), readIds(in), readKey(in), in.getInt(), in.getLong(), in.getLong(), in.getLong());
-            case NETTING -> new Position.Netting(readCursor(in), readCursor(in));
+                        readIds(in),
+                        readIds(in),
+                        readKey(in),
+                        in.getInt(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        readIds(in));
+            case NETTING -> new Position.Netting(readCursor(in), readCursor(in), readDigest(in));
             default -> throw new IllegalArgumentException("Unknown task");
         };
         return new Position.Context(source, selection, covered, task);
@@ -144,6 +156,14 @@ public final class PositionFormat {
                 .putLong(cursor.anchor())
                 .putInt(cursor.tableId())
                 .putInt(cursor.instanceId());
+    }
+
+    private static void write(Digest digest, ByteBuffer out) {
+        out.putInt(digest.count()).putLong(digest.sum());
+    }
+
+    private static Digest readDigest(ByteBuffer in) {
+        return new Digest(in.getInt(), in.getLong());
     }
 
     private static Cursor readCursor(ByteBuffer in) {

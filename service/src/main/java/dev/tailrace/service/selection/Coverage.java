@@ -2,18 +2,20 @@ package dev.tailrace.service.selection;
 
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_POSITION;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_PERMISSION_DENIED;
-import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.service.catalog.Catalog;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.position.Coordinate;
+import dev.tailrace.service.position.Cursor;
 import dev.tailrace.service.position.Digest;
 import dev.tailrace.service.position.Lsn;
 import dev.tailrace.v1.TableSelection;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +28,13 @@ import java.util.TreeSet;
  * renamed. One that is waiting for a snapshot is paused: it is not read, and needs no proof.
  */
 public final class Coverage {
-    private record Followed(TableName name, Lsn start, TableSelection filters) {}
+    /** As it was last seen. The instance is the one that reaches furthest back. */
+    private record Followed(TableName name, Lsn start, int instanceId) {}
 
     private final Selection selection;
+    /** The filters of every table that has been selected, paused or not, under whatever name it has now. */
+    private final Map<Integer, TableSelection> chosen = new HashMap<>();
+
     private final Map<Integer, Followed> followed = new TreeMap<>();
     private final Set<Integer> paused = new TreeSet<>();
     private long layout = -1;
@@ -64,7 +70,7 @@ public final class Coverage {
             tables = new BitSet();
             for (int i = 0; i < catalog.tables().size(); i++) {
                 int id = catalog.tables().get(i).id();
-                tables.set(i, (matched.contains(id) || follows(id)) && !paused.contains(id));
+                tables.set(i, (matched.contains(id) || chosen.containsKey(id)) && !paused.contains(id));
             }
             layout = catalog.layout();
         }
@@ -89,23 +95,48 @@ public final class Coverage {
         List<Table> selected = selected(catalog);
         for (Table table : selected) {
             Followed known = followed.get(table.id());
-            boolean isNew =
-                    table.oldest().whole() && (known == null || !table.start().isAfter(known.start()));
+            boolean isNew = table.isWhole() && (known == null || known.instanceId() == firstInstance(table));
             if (!table.covers(lsn) && !isNew) {
                 throw Gaps.of(table, Gaps.place(lsn));
             }
         }
-        for (Table table : selected) {
-            Followed known = followed.get(table.id());
-            TableSelection filters =
-                    known != null ? known.filters() : selection.match(catalog).get(table.id());
-            followed.put(table.id(), new Followed(table.name(), table.start(), requireNonNull(filters)));
+        selection.match(catalog).forEach(chosen::putIfAbsent);
+        selected.forEach(
+                table -> followed.put(table.id(), new Followed(table.name(), table.start(), firstInstance(table))));
+    }
+
+    /**
+     * An update of a key from the settings is sent as a delete and an insert that share a command id. An older instance
+     * gives them a lower one, so the insert would be passed over.
+     */
+    public void requireSecondHalf(Catalog catalog, Cursor cursor) {
+        if (cursor.at().operation() == Coordinate.BEFORE_UPDATE && follows(cursor.tableId())) {
+            Table table = catalog.table(cursor.tableId()).orElseThrow();
+            if (table.instanceAt(cursor.lsn()).id() != cursor.instanceId()) {
+                throw Gaps.halfway(table, cursor.lsn());
+            }
         }
+    }
+
+    private static int firstInstance(Table table) {
+        return table.oldest().instance().id();
+    }
+
+    /** The instances with which followed tables will join after the LSN. */
+    public List<Integer> joining(Lsn lsn) {
+        return followed.values().stream()
+                .filter(known -> known.start().isAfter(lsn))
+                .map(Followed::instanceId)
+                .toList();
     }
 
     /** For a start that says nothing about the tables, so that none can pass for new. */
     public void requireCovering(Catalog catalog, Lsn lsn, String place) {
         selection.require(catalog);
+        requireNoneLate(catalog, lsn, place);
+    }
+
+    public void requireNoneLate(Catalog catalog, Lsn lsn, String place) {
         for (Table table : selected(catalog)) {
             if (!table.covers(lsn)) {
                 throw Gaps.of(table, place);
@@ -113,24 +144,40 @@ public final class Coverage {
         }
     }
 
-    /** For a position with this same selection: the tables that covered it then must be those that cover it now. */
-    public void resume(Catalog catalog, Lsn lsn, Digest covered) {
+    /**
+     * For a position with this same selection: the tables that covered it then must be those that cover it now, and the
+     * instances that it was waiting for must still be there.
+     */
+    public void resume(Catalog catalog, Lsn lsn, Digest covered, List<Integer> joining) {
+        Renames.outsideDigest(
+                        selection,
+                        catalog,
+                        lsn,
+                        table -> paused.contains(table.id()) || joining.contains(firstInstance(table)))
+                .forEach(this::choose);
         List<Table> late =
                 selected(catalog).stream().filter(table -> !table.covers(lsn)).toList();
-        late.stream().filter(table -> !table.oldest().whole()).findFirst().ifPresent(table -> {
+        late.stream().filter(table -> !table.isWhole()).findFirst().ifPresent(table -> {
             throw Gaps.of(table, Gaps.place(lsn));
         });
         Digest missing = covered.minus(digest(covering(catalog, lsn)));
-        if (missing.equals(Digest.EMPTY)) {
-            return;
+        if (!missing.equals(Digest.EMPTY)) {
+            Renames.explain(missing, selection, catalog, lsn)
+                    .orElseThrow(() -> blame(missing, late, catalog, lsn))
+                    .forEach(this::choose);
         }
-        Renames.explain(missing, selection, catalog, lsn)
-                .orElseThrow(() -> blame(missing, late, catalog, lsn))
-                .forEach((id, filters) -> {
-                    Table table = catalog.table(id).orElseThrow();
-                    followed.put(id, new Followed(table.name(), table.start(), filters));
-                    layout = -1;
-                });
+        List<Table> unawaited = late.stream()
+                .filter(table -> !joining.contains(firstInstance(table)))
+                .toList();
+        if (late.size() - unawaited.size() < joining.size()
+                || selected(catalog).size() + paused.size() < selection.namedTables()) {
+            throw blame(Digest.EMPTY, unawaited, catalog, lsn);
+        }
+    }
+
+    private void choose(int tableId, TableSelection filters) {
+        chosen.put(tableId, filters);
+        layout = -1;
     }
 
     /** For a position of which some tables are to be snapshotted: no other that covered it may have gone. */
@@ -175,9 +222,8 @@ public final class Coverage {
     }
 
     public TableSelection filters(Catalog catalog, int tableId) {
-        Followed known = followed.get(tableId);
         TableSelection filters =
-                known != null ? known.filters() : selection.match(catalog).get(tableId);
+                chosen.getOrDefault(tableId, selection.match(catalog).get(tableId));
         if (filters == null) {
             throw new TailraceException(
                     ERROR_REASON_INVALID_POSITION,

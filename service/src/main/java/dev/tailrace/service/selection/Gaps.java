@@ -13,7 +13,7 @@ public final class Gaps {
 
     /** For a table whose capture starts after the place that is described. */
     static TailraceException of(Table table, String place) {
-        if (!table.oldest().whole()) {
+        if (!table.isWhole()) {
             return TailraceException.ofTable(
                     ERROR_REASON_POSITION_EXPIRED,
                     table.name(),
@@ -33,6 +33,14 @@ public final class Gaps {
                 table,
                 "%s was dropped or is no longer captured, so its changes after %s may be lost. Enable and snapshot it, or go on without it from that LSN."
                         .formatted(table, lsn));
+    }
+
+    static TailraceException halfway(Table table, Lsn lsn) {
+        return TailraceException.ofTable(
+                ERROR_REASON_CAPTURE_INTERRUPTED,
+                table.name(),
+                "The position is halfway through a key update of %s, in a capture instance that is no longer read. Snapshot the table, or start at LSN %s to get that transaction again."
+                        .formatted(table.name(), lsn));
     }
 
     public static TailraceException unnamed(Lsn lsn) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,9 +49,7 @@ final class Renames {
         Map<Integer, TableSelection> kept = new HashMap<>();
         for (Table table : renamed.get()) {
             if (!matched.contains(table.id())) {
-                Optional<TableSelection> filters = only(formerEntries(selection, table))
-                        .or(() -> only(selection.unmatchedNames(catalog)))
-                        .or(() -> only(selection.entries()));
+                Optional<TableSelection> filters = formerFilters(selection, catalog, table);
                 if (filters.isEmpty()) {
                     return Optional.empty();
                 }
@@ -58,6 +57,30 @@ final class Renames {
             }
         }
         return Optional.of(kept);
+    }
+
+    /**
+     * Returns the filters, by table id, of tables that were renamed out and that the digest does not count: those known
+     * to be selected, and those that start after the LSN with an instance that shows their former name.
+     */
+    static Map<Integer, TableSelection> outsideDigest(
+            Selection selection, Catalog catalog, Lsn lsn, Predicate<Table> known) {
+        Set<Integer> matched = selection.match(catalog).keySet();
+        List<Selection.Entry> unmatched = selection.unmatchedNames(catalog);
+        Map<Integer, TableSelection> kept = new HashMap<>();
+        selection
+                .visible(catalog)
+                .filter(table -> !matched.contains(table.id()))
+                .filter(table -> known.test(table)
+                        || (!table.covers(lsn) && unmatched.stream().anyMatch(entry -> table.wasNamed(entry.name()))))
+                .forEach(table -> formerFilters(selection, catalog, table).ifPresent(its -> kept.put(table.id(), its)));
+        return kept;
+    }
+
+    private static Optional<TableSelection> formerFilters(Selection selection, Catalog catalog, Table table) {
+        return only(formerEntries(selection, table))
+                .or(() -> only(selection.unmatchedNames(catalog)))
+                .or(() -> only(selection.entries()));
     }
 
     /** The one or two tables whose shares add up to the digest. */

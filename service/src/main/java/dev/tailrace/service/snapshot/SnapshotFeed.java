@@ -108,7 +108,11 @@ public final class SnapshotFeed implements Feed {
                         from.ddl(),
                         from.changes(),
                         from.views(),
-                        from.context().map(context -> context.with(state)),
+                        from.context()
+                                .map(context -> context.with(stateAt(
+                                        from.changes().isEmpty()
+                                                ? log.cursor()
+                                                : from.changes().get(0).cursor()))),
                         from.advance()));
     }
 
@@ -124,7 +128,7 @@ public final class SnapshotFeed implements Feed {
                             .map(id -> facts.catalog().table(id).orElseThrow(() -> Gaps.unnamed(lsn)))
                             .toList();
                     for (Table table : tables) {
-                        if (!table.oldest().whole() && !table.covers(lsn)) {
+                        if (!table.isWhole() && !table.covers(lsn)) {
                             // Cleanup has overtaken the stream, which must get to the new mark first.
                             streamTarget = table.start();
                             return stream(bytes);
@@ -187,7 +191,11 @@ public final class SnapshotFeed implements Feed {
     @Override
     public Optional<Position> position() {
         return log.position()
-                .map(at -> consistent ? at : new Position(at.context().with(state), at.cursor()));
+                .map(at -> consistent ? at : new Position(at.context().with(stateAt(at.cursor())), at.cursor()));
+    }
+
+    private Position.Copying stateAt(Cursor cursor) {
+        return state.awaiting(log.coverage().joining(cursor.lsn()));
     }
 
     @Override

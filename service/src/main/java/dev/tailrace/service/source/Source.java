@@ -3,6 +3,7 @@ package dev.tailrace.service.source;
 import dev.tailrace.service.capture.CaptureSession;
 import dev.tailrace.service.capture.CaptureSource;
 import dev.tailrace.service.capture.Page;
+import dev.tailrace.service.capture.RowAddress;
 import dev.tailrace.service.catalog.Catalog;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.encoding.Slot;
@@ -129,15 +130,26 @@ public final class Source {
     /** Reads a slice of a large value. All of them together take one connection. */
     public Uni<Optional<byte[]>> readSlice(Slot slot, long offset, int length) {
         return slices.run(() -> readChecked((session, current) -> {
-            Instance instance = slot.instance();
-            boolean unaltered = current.table(instance.tableId()).stream()
-                    .flatMap(table -> table.captures().stream())
-                    .anyMatch(capture -> capture.instance().equals(instance));
-            return unaltered
-                    ? session.slice(
-                            instance, slot.row(), slot.column(), slot.value().bytes(), offset, length)
-                    : Steps.just(Optional.empty());
-        }));
+                    Instance instance = slot.instance();
+                    boolean unaltered = current.table(instance.tableId()).stream()
+                            .flatMap(table -> table.captures().stream())
+                            .anyMatch(capture -> capture.instance().equals(instance));
+                    return unaltered
+                            ? session.slice(
+                                    instance,
+                                    slot.row(),
+                                    slot.column(),
+                                    slot.value().bytes(),
+                                    offset,
+                                    length)
+                            : Steps.just(Optional.<byte[]>empty());
+                }))
+                .invoke(found -> {
+                    if (found.isEmpty() && slot.row() instanceof RowAddress.InLog) {
+                        // The table's other instance may still have the change, but cached segments point to this one.
+                        segments.cache().clear();
+                    }
+                });
     }
 
     Uni<Catalog> catalog(CaptureSession session) {

@@ -161,7 +161,11 @@ final class Opener {
     private void proveTables(Catalog catalog, Coverage coverage, Lsn lsn) {
         Digest covered = position.orElseThrow().context().covered();
         if (hasSameSelection() && request.getSnapshotTablesCount() == 0) {
-            coverage.resume(catalog, lsn, covered);
+            coverage.resume(
+                    catalog,
+                    lsn,
+                    covered,
+                    task(Position.Copying.class).map(Position.Copying::joining).orElse(List.of()));
             return;
         }
         coverage.requireCovering(catalog, lsn, Gaps.place(lsn));

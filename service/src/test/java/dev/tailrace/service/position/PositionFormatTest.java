@@ -36,7 +36,7 @@ class PositionFormatTest {
 
     @Test
     void aRowsPartOverridesTheKeyOfItsPrefix() {
-        Position.Copying copying = new Position.Copying(List.of(), List.of(5), key(), 1, 2, 3, 4);
+        Position.Copying copying = new Position.Copying(List.of(), List.of(5), key(), 1, 2, 3, 4, List.of(6));
         Position.Context context = new Position.Context(1, 2, Digest.of(5), copying);
         Key key = key();
         Lsn lsn = lsn();
@@ -131,10 +131,17 @@ class PositionFormatTest {
     private Position position() {
         Position.Task task = switch (random.nextInt(3)) {
             case 0 -> new Position.Following();
-            case 1 -> new Position.Netting(cursor(), cursor());
+            case 1 -> new Position.Netting(cursor(), cursor(), Digest.of(random.nextInt()));
             default ->
                 new Position.Copying(
-                        ids(), ids(), key(), random.nextInt(), random.nextLong(), random.nextLong(), random.nextLong());
+                        ids(),
+                        ids(),
+                        key(),
+                        random.nextInt(),
+                        random.nextLong(),
+                        random.nextLong(),
+                        random.nextLong(),
+                        ids());
         };
         return new Position(
                 new Position.Context(random.nextInt(), random.nextInt(), Digest.of(random.nextInt()), task), cursor());
