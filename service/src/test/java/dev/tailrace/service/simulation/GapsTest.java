@@ -1,0 +1,210 @@
+package dev.tailrace.service.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.service.encoding.Messages;
+import dev.tailrace.service.position.Lsn;
+import dev.tailrace.testing.Write;
+import dev.tailrace.v1.Start;
+import dev.tailrace.v1.SubscribeRequest;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What cannot be proved whole is an error that names its cause, and nothing else is. */
+class GapsTest extends Staged {
+    @ParameterizedTest
+    @ValueSource(strings = {"probe", "changes", "rest of changes"})
+    void cleanupDuringAReadFailsOnlyThatTablesSubscribers(String call) {
+        link.pageRows = 4;
+        track("b", "a");
+        Tap both = follow(from(EARLIEST));
+        Tap onlyA = follow(from(EARLIEST, "a"));
+        insert("b", 1, 10);
+        Lsn last = insert("a", 11, 11);
+        link.beforeCall = name -> {
+            if (name.equals(call)) {
+                db.raiseMarks(last, instance -> instance.name.equals("dbo_b"));
+                db.purge();
+            }
+        };
+
+        capture();
+
+        assertThat(both.error()).isEqualTo("POSITION_EXPIRED dbo.b");
+        assertThat(both.ids()).isEmpty();
+        assertThat(onlyA.error()).isEqualTo("none");
+        assertThat(onlyA.ids()).containsExactly(11L);
+    }
+
+    @Test
+    void aWholeSecondInstanceDoesNotHideTheCleanupOfTheFirst() {
+        track("a");
+        String position = follow(from(EARLIEST)).hangUp();
+        track("b");
+        insert("b", 1, 1);
+        db.enable("b");
+        Lsn last = insert("b", 2, 2);
+        db.captureAll();
+        db.raiseMarks(last, instance -> instance.name.equals("dbo_b"));
+
+        assertThat(follow(from(after(position))).error()).isEqualTo("POSITION_EXPIRED dbo.b");
+    }
+
+    @Test
+    void aLargeValueThatCleanupTakesFromOneInstanceComesFromTheOther() {
+        link.inlineCharacters = 3;
+        track("t");
+        db.enable("t");
+        db.commit(sql -> sql.insert("t", 1, Map.of("doc", "a large value")));
+        Lsn last = insert("t", 2, 2);
+        db.captureAll();
+        link.beforeCall = name -> {
+            if (name.equals("slice")) {
+                db.raiseMarks(last, instance -> !instance.name.equals("dbo_t"));
+                db.purge();
+            }
+        };
+
+        assertThat(follow(from(EARLIEST)).writes())
+                .extracting(write -> write.after().get("doc"))
+                .containsExactly("a large value", Write.Absent.NULL);
+    }
+
+    @Test
+    void aTableThatIsEnabledAgainBeforeCaptureReachesItIsInterrupted() {
+        link.catalogs = new Catalogs(true);
+        enableAheadOfTheHead();
+        Tap tap = follow(from(EARLIEST));
+        reenableAround(() -> insert("b", 1, 1));
+        settle();
+
+        assertThat(tap.error()).isEqualTo("CAPTURE_INTERRUPTED dbo.b");
+    }
+
+    @Test
+    void aCopyThatBeganAheadOfCaptureNoticesThatItsInstanceWent() {
+        enableAheadOfTheHead();
+        insert("b", 1, 1);
+        Tap copied = follow(from(SNAPSHOT));
+        String position = copied.hangUp();
+        assertThat(copied.ids()).containsExactly(1L);
+        assertThat(follow(from(after(position))).error()).isEqualTo("none");
+
+        reenableAround(() -> db.commit(sql -> sql.delete("b", 1)));
+
+        assertThat(follow(from(after(position))).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.b");
+    }
+
+    @Test
+    void aNamedTableThatGoesBeforeCaptureReachesItIsMissed() {
+        enableAheadOfTheHead();
+        String position = follow(from(EARLIEST, "a", "b")).hangUp();
+        db.disable("b", 0);
+
+        assertThat(follow(from(after(position), "a", "b")).error()).isEqualTo("CAPTURE_INTERRUPTED b");
+    }
+
+    @Test
+    void aNamedTableThatIsRenamedBeforeCaptureReachesItIsStillFollowed() {
+        enableAheadOfTheHead();
+        String position = follow(from(EARLIEST, "a", "b")).hangUp();
+        db.rename("b");
+        insert("b", 1, 1);
+        db.captureAll();
+
+        assertThat(follow(from(after(position), "a", "b")).ids()).containsExactly(1L);
+    }
+
+    private void enableAheadOfTheHead() {
+        track("a");
+        db.create("b", Design.NARROW);
+        db.enable("b");
+    }
+
+    private void reenableAround(Runnable uncaptured) {
+        db.disable("b", 0);
+        uncaptured.run();
+        db.enable("b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTableThatIsRenamedWhileItWaitsForItsSnapshotIsCopied(boolean resumes) {
+        track("t");
+        insert("t", 1, 3);
+        db.captureAll();
+        Tap tap = open(from(SNAPSHOT, "t"));
+        tap.stallsAfter = 0;
+        settle();
+        db.rename("t");
+        if (resumes) {
+            tap = open(from(after(tap.messages.get(0).getStarted().getPosition()), "t"));
+        } else {
+            tap.readOn();
+        }
+        settle();
+
+        assertThat(tap.error()).isEqualTo("none");
+        assertThat(tap.ids()).isEqualTo(range(1, 3));
+    }
+
+    @Test
+    void aTableThatIsRenamedBeforeTheStartTimeIsStillFollowed() {
+        track("t");
+        Start soon = Start.newBuilder()
+                .setTime(Messages.timestamp(loop.now().plusSeconds(5)))
+                .build();
+        Tap tap = follow(from(soon, "t"));
+        db.rename("t");
+        insert("t", 1, 1);
+        capture();
+
+        assertThat(tap.ids()).containsExactly(1L);
+    }
+
+    @Test
+    void aSecondaryThatHasCapturedNothingYetIsOnlyBehind() {
+        db.create("t", Design.NARROW);
+        db.enable("t");
+        db.replicate(db.primary().events);
+        db.captureAll();
+        String position = follow(from(EARLIEST)).hangUp();
+        link.usesSecondary = true;
+
+        assertThat(follow(from(after(position))).error()).isEqualTo("SOURCE_BEHIND");
+    }
+
+    @Test
+    void netChangesDoNotResumeWithoutATableThatJoinedInTheirRange() {
+        track("a", "b");
+        insert("b", 1, 2);
+        insert("a", 3, 3);
+        db.captureAll();
+        Tap net = follow(from(EARLIEST).setEnd(CAUGHT_UP).setNetChanges(true));
+        SubscribeRequest.Builder rest =
+                from(after(net.changes.get(0).position())).setEnd(CAUGHT_UP).setNetChanges(true);
+        assertThat(follow(rest).ids()).containsExactly(2L, 3L);
+
+        db.disable("b", 0);
+
+        assertThat(follow(rest).error()).isEqualTo("CAPTURE_INTERRUPTED");
+    }
+
+    @Test
+    void halfAKeyUpdateIsNotPassedOverWhenItsInstanceGoes() {
+        db.create("t", Design.HEAP);
+        insert("t", 1, 1);
+        db.enable("t");
+        db.enable("t");
+        db.commit(sql -> sql.shift("t", 1, 1));
+        db.captureAll();
+        Start betweenTheHalves = after(follow(from(EARLIEST)).changes.get(0).position());
+        assertThat(follow(from(betweenTheHalves)).ids()).containsExactly(2L);
+
+        db.disable("t", 1);
+
+        assertThat(follow(from(betweenTheHalves)).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t");
+    }
+}
