@@ -29,6 +29,7 @@
     <module>bench/tally</module>
     <module>bench/debezium</module>
     <module>bench</module>
+    <module>examples</module>
     <module>src/test</module>
   </modules>
 

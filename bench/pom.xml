@@ -12,6 +12,10 @@
   <artifactId>tailrace-bench</artifactId>
   <name>Tailrace benchmarks</name>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

@@ -77,14 +77,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <tailrace.version>${project.version}</tailrace.version>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
       <!--
         The rest runs only on `install`, in this order. What users get carries its own protobuf and gRPC under private
         names, so it runs beside any version of theirs. Up to `verify`, other modules see the plain jar.

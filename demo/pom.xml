@@ -12,6 +12,10 @@
   <artifactId>tailrace-demo</artifactId>
   <name>Tailrace demo</name>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.microsoft.sqlserver</groupId>

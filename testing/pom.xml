@@ -11,4 +11,8 @@
 
   <artifactId>tailrace-testing</artifactId>
   <name>Tailrace history checker</name>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 </project>

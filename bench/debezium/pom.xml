@@ -14,6 +14,7 @@
   <name>Tailrace benchmarks: Debezium as the peer</name>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <debezium.version>3.6.1.Final</debezium.version>
   </properties>
 

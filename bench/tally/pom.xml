@@ -12,4 +12,8 @@
 
   <artifactId>tailrace-bench-tally</artifactId>
   <name>Tailrace benchmarks: what every reader shares</name>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 </project>

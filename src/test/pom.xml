@@ -13,6 +13,10 @@
   <artifactId>tailrace-system-tests</artifactId>
   <name>Tailrace system tests</name>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>
@@ -66,7 +70,12 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- These three run as processes. They are named so that they are packaged first, and add no classes. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- These run as processes. They are named so that they are packaged first, and add no classes. -->
     <dependency>
       <groupId>dev.tailrace</groupId>
       <artifactId>tailrace-service</artifactId>
@@ -126,6 +135,9 @@
             <phase>integration-test</phase>
             <configuration>
               <argLine>@{argLine} -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+              <systemPropertyVariables>
+                <tailrace.version>${project.version}</tailrace.version>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>
@@ -153,6 +165,38 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The examples run as processes too. -->
+    <profile>
+      <id>external</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.tailrace</groupId>
+          <artifactId>spring-cache</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.tailrace</groupId>
+          <artifactId>postgres-replica</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

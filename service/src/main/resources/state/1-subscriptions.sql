@@ -8,12 +8,12 @@ CREATE TABLE tailrace.leases (
   part int NOT NULL,
   start varbinary(max) NOT NULL,
   token bigint NOT NULL,
-  worker nvarchar(100) NULL,
+  worker nvarchar(100) COLLATE Latin1_General_BIN2 NULL,
   expires datetime2(3) NULL,
   PRIMARY KEY (name, part));
 
 CREATE TABLE tailrace.workers (
   name varchar(200) NOT NULL,
-  worker nvarchar(100) NOT NULL,
+  worker nvarchar(100) COLLATE Latin1_General_BIN2 NOT NULL,
   expires datetime2(3) NOT NULL,
   PRIMARY KEY (name, worker));

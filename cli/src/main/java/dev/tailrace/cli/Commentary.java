@@ -17,6 +17,7 @@ final class Commentary implements Listener {
     private final Terminal terminal;
     private final List<String> opening;
     private boolean connected;
+    private boolean interrupted;
     private boolean troubled;
     private boolean barShowing;
     private String lastStep = "";
@@ -41,14 +42,30 @@ final class Commentary implements Listener {
     }
 
     @Override
-    public void onConnected(String endpoint) {
-        (connected ? List.of("Reconnected to " + endpoint) : opening).forEach(this::say);
+    public synchronized void onConnected(String endpoint) {
+        if (!connected) {
+            opening.forEach(this::say);
+        } else if (interrupted) {
+            say("Reconnected to " + endpoint);
+        }
         connected = true;
+        interrupted = false;
     }
 
     @Override
-    public void onReconnect(UnavailableException cause, Duration delay) {
+    public void onAssigned(int partition) {
+        say("Working on partition " + partition);
+    }
+
+    @Override
+    public void onReleased(int partition) {
+        say("Stopped partition " + partition);
+    }
+
+    @Override
+    public synchronized void onReconnect(UnavailableException cause, Duration delay) {
         if (connected) {
+            interrupted = true;
             say("Reconnecting in " + delay.toMillis() + " ms after " + cause.getMessage());
         }
     }
@@ -64,7 +81,7 @@ final class Commentary implements Listener {
     }
 
     @Override
-    public void onSourceStatus(SourceStatus status) {
+    public synchronized void onSourceStatus(SourceStatus status) {
         boolean wasTroubled = troubled;
         troubled = !status.problem().isEmpty() || status.capture() == SourceStatus.Capture.STALLED;
         if (!status.problem().isEmpty()) {

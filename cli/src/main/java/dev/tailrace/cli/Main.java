@@ -39,6 +39,7 @@ public final class Main {
                 .addSubcommand(new TablesCommand(terminal))
                 .addSubcommand(new LsnCommand(terminal))
                 .addSubcommand(new CodegenCommand(terminal))
+                .addSubcommand(SubscriptionsCommand.withSubcommands(terminal))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))

@@ -19,11 +19,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
@@ -51,9 +53,14 @@ final class TailCommand implements Callable<Integer> {
     @Option(
             names = "--from",
             paramLabel = "START",
-            required = true,
             description = "earliest, now, snapshot, an LSN (after it), at:LSN, a time such as '2h ago', or a position.")
-    private String from = "";
+    private @Nullable String from;
+
+    @Option(
+            names = "--subscription",
+            paramLabel = "NAME",
+            description = "Instead of --from: work on this named subscription, and acknowledge what is printed.")
+    private @Nullable String named;
 
     @Option(names = "--until", paramLabel = "END", description = "caught-up, an LSN or a time. Default: follow.")
     private @Nullable String until;
@@ -98,6 +105,12 @@ final class TailCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (named != null) {
+            return work(named);
+        }
+        if (from == null) {
+            throw new IllegalArgumentException("Give --from START or --subscription NAME. See 'tailrace tail --help'.");
+        }
         // One reading of the clock serves both ends, so that "2h ago" to "1h ago" is exactly an hour.
         Clock clock = Clock.fixed(terminal.clock().instant(), terminal.clock().getZone());
         Start start = Start.parse(from, clock);
@@ -117,6 +130,26 @@ final class TailCommand implements Callable<Integer> {
                 subscriber.checkpoints(store);
             }
             follow(subscriber, new Commentary(terminal, opening(request, resumes)));
+        }
+        return CommandLine.ExitCode.OK;
+    }
+
+    private int work(String subscription) throws IOException, InterruptedException {
+        CommandSpec command = requireNonNull(spec);
+        List<OptionSpec> fitting =
+                new ArrayList<>(requireNonNull(command.mixins().get("server")).options());
+        Stream.of("--subscription", "--format", "--color")
+                .map(command::findOption)
+                .forEach(fitting::add);
+        for (OptionSpec given : command.commandLine().getParseResult().matchedOptions()) {
+            if (!fitting.contains(given)) {
+                throw new IllegalArgumentException(
+                        given.longestName()
+                                + " does not go with --subscription, which has its own source, tables and position, and no end.");
+            }
+        }
+        try (TailraceClient client = server.connect(terminal)) {
+            follow(client.worker(subscription).failFast(), new Commentary(terminal, List.of()));
         }
         return CommandLine.ExitCode.OK;
     }
@@ -142,10 +175,13 @@ final class TailCommand implements Callable<Integer> {
         Subscription subscription = subscriber.listener(commentary).onBatch(batch -> {
             if (!batch.changes().isEmpty()) {
                 commentary.makeRoom();
-                for (Change change : batch.changes()) {
-                    printer.print(change);
+                // A worker's partitions each have a thread.
+                synchronized (printer) {
+                    for (Change change : batch.changes()) {
+                        printer.print(change);
+                    }
+                    printer.flush();
                 }
-                printer.flush();
             }
         });
         Thread onInterrupt = new Thread(() -> interrupted(subscription, commentary));

@@ -7,6 +7,17 @@ import java.time.Duration;
  * ends the subscription as a handler does.
  */
 public interface Listener {
+    /** A worker asks this for the listener of each lease. Override it to tell the partitions' signals apart. */
+    default Listener forPartition(int partition) {
+        return this;
+    }
+
+    /** A worker begins a partition. Others may have worked on it since this worker last did. */
+    default void onAssigned(int partition) throws Exception {}
+
+    /** A worker has made its last handler call for a partition, until it is assigned again. */
+    default void onReleased(int partition) throws Exception {}
+
     /** A call has begun: the first, or one after a reconnect. */
     default void onConnected(String endpoint) throws Exception {}
 

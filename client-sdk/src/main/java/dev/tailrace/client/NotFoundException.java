@@ -2,7 +2,7 @@ package dev.tailrace.client;
 
 import org.jspecify.annotations.Nullable;
 
-/** No source or captured table has that name. */
+/** No source, captured table or named subscription has that name. */
 public final class NotFoundException extends TailraceException {
     private static final long serialVersionUID = 1L;
 

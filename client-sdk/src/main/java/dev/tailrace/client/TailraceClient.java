@@ -34,6 +34,18 @@ public interface TailraceClient extends AutoCloseable {
 
     Subscriber subscriber(SubscriptionRequest request);
 
+    /**
+     * Sets up a worker of a named subscription. Once started, it takes a share of the partitions, acknowledges finished
+     * work, and gives partitions back as workers come and go. Delivery is at least once, and in order for each key.
+     *
+     * <p>Each partition has a thread, so the handler and the listener must be thread-safe. A failure in one partition
+     * ends the worker. It takes no checkpoint store and has no publishers, and its {@link Subscription#position} is empty.
+     */
+    Subscriber worker(String subscription);
+
+    /** Returns the calls that create, list, reset and delete named subscriptions. */
+    NamedSubscriptions subscriptions();
+
     List<SourceInfo> listSources();
 
     /** Lists the captured tables that have these names or patterns, or all if none is given. */

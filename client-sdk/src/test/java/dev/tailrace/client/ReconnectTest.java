@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,32 @@ class ReconnectTest extends ScriptedTest {
         assertThat(seen).containsExactly(1, 2, 3);
         assertThat(server.request(1).getStart().getPosition()).isEqualTo("t1.1.2");
         assertThat(server.request(1).getEnd().hasCaughtUp()).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ERROR_REASON_HANDOVER", "ERROR_REASON_TOKEN_EXPIRED"})
+    void aPlannedEndResumesAtOnceAndQuietlyUnlessItKeepsComing(ErrorReason reason) throws Exception {
+        server.then(call -> call.begin().send(batch(boats(1, 1))).fail(reason, "Resume."))
+                .then(call -> call.begin().send(batch(boats(2, 2))).fail(reason, "Resume."))
+                .then(call -> call.fail(reason, "Resume."));
+        List<Integer> callsBeforeNotice = new CopyOnWriteArrayList<>();
+        try (TailraceClient patient = builder(server.address())
+                .backoff(Duration.ofHours(1), Duration.ofHours(1))
+                .build()) {
+            patient.subscriber(RANGE)
+                    .listener(new QuietListener() {
+                        @Override
+                        public void onReconnect(UnavailableException cause, Duration delay) {
+                            callsBeforeNotice.add(server.calls.size());
+                        }
+                    })
+                    .onChange(this::note);
+
+            await().until(() -> !callsBeforeNotice.isEmpty());
+        }
+
+        assertThat(callsBeforeNotice).containsExactly(3);
+        assertThat(seen).containsExactly(1, 2);
     }
 
     @Test

@@ -49,13 +49,19 @@ public final class Program implements AutoCloseable {
         STARTED.add(this);
     }
 
-    /** Runs a jar, given by its path in the repository, on a JVM that is tuned to start quickly. */
+    /** Runs a jar, given by its path in the repository. */
     public static Program jar(
             String kind, String jar, List<String> options, List<String> arguments, Map<String, String> environment) {
+        List<String> command = new ArrayList<>(options);
+        command.addAll(List.of("-jar", ROOT.resolve(jar).toString()));
+        command.addAll(arguments);
+        return java(kind, command, environment);
+    }
+
+    /** Runs a JVM that is tuned to start quickly. */
+    public static Program java(String kind, List<String> arguments, Map<String, String> environment) {
         List<String> command = new ArrayList<>(
                 List.of(jdkTool("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"));
-        command.addAll(options);
-        command.addAll(List.of("-jar", ROOT.resolve(jar).toString()));
         command.addAll(arguments);
         return new Program(kind, command, environment);
     }

@@ -33,6 +33,13 @@ public final class Service implements AutoCloseable {
             return this;
         }
 
+        /** Makes this the state database, and the reader its owner. */
+        public Builder state(Database database) {
+            database.run("ALTER ROLE db_owner ADD MEMBER " + SqlServer.READER);
+            new Source("state", database).addTo(settings, "tailrace.state.");
+            return this;
+        }
+
         /** Sets any system property. */
         public Builder set(String key, String value) {
             settings.put(key, value);

@@ -61,6 +61,10 @@ public final class Source {
     }
 
     void addTo(Map<String, String> all) {
-        settings.forEach((key, value) -> all.put("tailrace.sources." + name + "." + key, value));
+        addTo(all, "tailrace.sources." + name + ".");
+    }
+
+    void addTo(Map<String, String> all, String prefix) {
+        settings.forEach((key, value) -> all.put(prefix + key, value));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.client.LogPoint;
 import dev.tailrace.client.Lsn;
+import dev.tailrace.client.NamedSubscriptions;
 import dev.tailrace.client.SourceInfo;
 import dev.tailrace.client.Subscriber;
 import dev.tailrace.client.Subscription;
@@ -14,6 +15,7 @@ import dev.tailrace.client.TimeRelation;
 import dev.tailrace.client.internal.decode.Messages;
 import dev.tailrace.client.internal.rpc.Backoff;
 import dev.tailrace.client.internal.rpc.Endpoint;
+import dev.tailrace.client.internal.rpc.NamedCalls;
 import dev.tailrace.client.internal.rpc.Replicas;
 import dev.tailrace.client.internal.rpc.Requests;
 import dev.tailrace.v1.ListSourcesRequest;
@@ -39,7 +41,17 @@ public final class DefaultClient implements TailraceClient {
 
     @Override
     public Subscriber subscriber(SubscriptionRequest request) {
-        return new DefaultSubscriber(this, requireNonNull(request, "request"));
+        return new DefaultSubscriber(this, new Target.Stream(requireNonNull(request, "request")));
+    }
+
+    @Override
+    public Subscriber worker(String subscription) {
+        return new DefaultSubscriber(this, new Target.Group(requireNonNull(subscription, "subscription")));
+    }
+
+    @Override
+    public NamedSubscriptions subscriptions() {
+        return new NamedCalls(replicas);
     }
 
     @Override
@@ -96,16 +108,17 @@ public final class DefaultClient implements TailraceClient {
         return replicas;
     }
 
-    synchronized Run start(Run run) {
+    synchronized <T extends Task> T start(T run) {
         if (closed) {
             throw new IllegalStateException("The client is closed.");
         }
         running.add(run);
-        run.start(() -> forget(run));
+        run.whenOver((reachedEnd, failure) -> forget(run));
+        run.start();
         return run;
     }
 
-    private synchronized void forget(Run run) {
+    private synchronized void forget(Task run) {
         running.remove(run);
     }
 

@@ -10,7 +10,6 @@ import dev.tailrace.client.Handler;
 import dev.tailrace.client.Listener;
 import dev.tailrace.client.Subscriber;
 import dev.tailrace.client.Subscription;
-import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.client.internal.rpc.Stop;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Collects the options, and puts a subscription together from them. */
 final class DefaultSubscriber implements Subscriber {
     private final DefaultClient client;
-    private final SubscriptionRequest request;
+    private final Target target;
     private Listener listener = new Listener() {};
     private @Nullable CheckpointStore store;
     private @Nullable DeadLetters deadLetters;
@@ -29,9 +28,9 @@ final class DefaultSubscriber implements Subscriber {
     private boolean failFast;
     private Retry retry = Retry.NEVER;
 
-    DefaultSubscriber(DefaultClient client, SubscriptionRequest request) {
+    DefaultSubscriber(DefaultClient client, Target target) {
         this.client = client;
-        this.request = request;
+        this.target = target;
     }
 
     @Override
@@ -42,6 +41,9 @@ final class DefaultSubscriber implements Subscriber {
 
     @Override
     public Subscriber checkpoints(CheckpointStore store) {
+        refuse(
+                target instanceof Target.Group,
+                "The service keeps a worker's positions, so it takes no checkpoint store.");
         this.store = requireNonNull(store, "store");
         return this;
     }
@@ -72,26 +74,27 @@ final class DefaultSubscriber implements Subscriber {
 
     @Override
     public Subscription onChange(Handler<Change> handler) {
-        Stop stop = new Stop();
-        return launcher()
-                .launch(stop, Delivery.ofChanges(Retry.orDeadLetter(retry.around(handler, stop), deadLetters), stop));
+        DeadLetters letters = deadLetters;
+        return start(handler, (retried, stop) -> Delivery.ofChanges(Retry.orDeadLetter(retried, letters), stop));
     }
 
     @Override
     public Subscription onBatch(Handler<Batch> handler) {
         refuse(deadLetters != null, "Dead letters need onChange.");
-        Stop stop = new Stop();
-        return launcher().launch(stop, Delivery.ofBatches(retry.around(handler, stop), stop));
+        return start(handler, Delivery::ofBatches);
     }
 
     @Override
     public Subscription onTransaction(long maxBytes, Handler<List<Change>> handler) {
         refuse(deadLetters != null, "Dead letters need onChange.");
-        Stop stop = new Stop();
-        return launcher()
-                .launch(
-                        stop,
-                        new TransactionDelivery(positive(maxBytes, "maxBytes"), retry.around(handler, stop), stop));
+        long cap = positive(maxBytes, "maxBytes");
+        return start(handler, (retried, stop) -> new TransactionDelivery(cap, retried, stop));
+    }
+
+    private <T> Subscription start(Handler<T> handler, BiFunction<Handler<T>, Stop, Delivery> delivery) {
+        requireNonNull(handler, "handler");
+        Retry settled = retry;
+        return launcher().launch(target, stop -> delivery.apply(settled.around(handler, stop), stop));
     }
 
     @Override
@@ -108,12 +111,16 @@ final class DefaultSubscriber implements Subscriber {
         refuse(
                 store != null || deadLetters != null || retry.attempts() > 1,
                 "A publisher cannot tell when work is finished or has failed, so it takes no checkpoints, retry or dead letters.");
+        if (!(target instanceof Target.Stream stream)) {
+            throw new IllegalStateException(
+                    "A publisher cannot tell when work is finished, so a worker needs a handler.");
+        }
         Launcher launcher = launcher();
-        return subscriber -> new FlowBridge<T>(subscriber).start(launcher, delivery);
+        return subscriber -> new FlowBridge<T>(subscriber).start(launcher, stream.request(), delivery);
     }
 
     private Launcher launcher() {
-        return new Launcher(client, request, listener, store, prefetchBytes, failFast);
+        return new Launcher(client, listener, store, prefetchBytes, failFast);
     }
 
     private static void refuse(boolean wrong, String why) {

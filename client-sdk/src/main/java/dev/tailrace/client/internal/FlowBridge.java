@@ -3,6 +3,7 @@ package dev.tailrace.client.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.client.Handler;
+import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.client.internal.rpc.Stop;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CancellationException;
@@ -25,10 +26,10 @@ final class FlowBridge<T> implements Flow.Subscription {
         this.subscriber = requireNonNull(subscriber, "subscriber");
     }
 
-    void start(Launcher launcher, BiFunction<Handler<T>, Stop, Delivery> delivery) {
+    void start(Launcher launcher, SubscriptionRequest request, BiFunction<Handler<T>, Stop, Delivery> delivery) {
         requireNonNull(subscriber).onSubscribe(this);
         try {
-            launcher.launch(stop, delivery.apply(this::emit, stop)).whenOver(this::end);
+            launcher.launch(request, stop, delivery.apply(this::emit, stop)).whenOver(this::end);
         } catch (IllegalStateException clientClosed) {
             end(false, clientClosed);
         }

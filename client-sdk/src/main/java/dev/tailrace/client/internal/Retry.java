@@ -1,7 +1,5 @@
 package dev.tailrace.client.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tailrace.client.Change;
 import dev.tailrace.client.DeadLetters;
 import dev.tailrace.client.Handler;
@@ -20,7 +18,6 @@ record Retry(int attempts, Duration pause) {
     }
 
     <T> Handler<T> around(Handler<T> handler, Stop stop) {
-        requireNonNull(handler, "handler");
         return item -> {
             for (int attempt = 1; attempt < attempts; attempt++) {
                 try {

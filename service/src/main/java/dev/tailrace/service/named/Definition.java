@@ -4,12 +4,15 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_REQUEST;
 
 import dev.tailrace.service.access.Caller;
 import dev.tailrace.service.catalog.Grants;
+import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.selection.Selection;
 import dev.tailrace.v1.CreateSubscriptionRequest;
 import dev.tailrace.v1.Partition;
 import dev.tailrace.v1.Start;
 import dev.tailrace.v1.SubscribeRequest;
+import dev.tailrace.v1.TableSelection;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -40,6 +43,22 @@ record Definition(String owner, CreateSubscriptionRequest request) {
 
     int partitions() {
         return request.getPartitions();
+    }
+
+    /** Whether they differ at most in how table names are spelled. */
+    boolean isSameAs(Definition other) {
+        return owner.equals(other.owner)
+                && source().equalsIgnoreCase(other.source())
+                && partitions() == other.partitions()
+                && canonicalTables().equals(other.canonicalTables());
+    }
+
+    private List<TableSelection> canonicalTables() {
+        return request.getTablesList().stream()
+                .map(each -> each.toBuilder()
+                        .setTable(NamePattern.parse(each.getTable()).canonical())
+                        .build())
+                .toList();
     }
 
     boolean isOpenTo(Caller caller) {

@@ -61,9 +61,9 @@ public final class NamedSubscriptions {
                 .call(existing -> existing.isPresent()
                         ? Steps.done()
                         : startAll(source, grants, wanted, request.getStart(), List.of())
-                                .chain(starts -> store.add(wanted, sql -> leases.replace(sql, wanted.name(), starts))))
+                                .chain(starts -> store.add(wanted, sql -> leases.create(sql, wanted.name(), starts))))
                 .chain(() -> store.find(wanted.name()))
-                .chain(stored -> describe(stored.filter(wanted::equals)
+                .chain(stored -> describe(stored.filter(wanted::isSameAs)
                         .orElseThrow(() -> new TailraceException(
                                 ERROR_REASON_SUBSCRIPTION_EXISTS,
                                 "A subscription named '" + wanted.name()
@@ -104,15 +104,14 @@ public final class NamedSubscriptions {
                                                     .addAllSnapshotTables(tables)
                                                     .build())));
             return starts.chain(
-                            all -> store.alter(definition.name(), sql -> leases.replace(sql, definition.name(), all)))
+                            all -> store.alter(definition.name(), sql -> leases.restart(sql, definition.name(), all)))
                     .chain(() -> describe(definition));
         });
     }
 
     public Uni<Void> delete(Caller caller, String name) {
         return find(caller, name)
-                .chain(definition ->
-                        store.remove(definition.name(), sql -> leases.replace(sql, definition.name(), List.of())));
+                .chain(definition -> store.remove(definition.name(), sql -> leases.remove(sql, definition.name())));
     }
 
     public Uni<JoinResponse> join(Caller caller, JoinRequest request) {

@@ -6,9 +6,12 @@ import java.util.function.Supplier;
 
 /** One connection, in autocommit and READ COMMITTED. */
 public interface SqlSession {
-    /** What every new connection runs. Low deadlock priority makes the reader, not a writer, the victim. */
+    /**
+     * What every new connection runs. Low deadlock priority makes the reader, not a writer, the victim. A server can turn
+     * NOCOUNT on for all sessions, and leases and migrations depend on row counts.
+     */
     String SETUP = "SET LOCK_TIMEOUT 5000; SET DEADLOCK_PRIORITY LOW; SET TEXTSIZE 2147483647;"
-            + " SET TRANSACTION ISOLATION LEVEL READ COMMITTED";
+            + " SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET NOCOUNT OFF";
 
     /**
      * Runs a statement that has one result, and returns all of its rows or fails.

@@ -46,6 +46,8 @@ public final class Leases {
                     + " AND part = @P4 AND token = @P5 AND (expires IS NULL OR expires <= SYSUTCDATETIME())";
     private static final String SAVE =
             "UPDATE tailrace.leases SET start = @P4 WHERE " + NAME + " AND part = @P2 AND token = @P3";
+    private static final String RESTART =
+            "UPDATE tailrace.leases SET start = @P3, token = @P4 WHERE " + NAME + " AND part = @P2";
     private static final String STAY =
             "UPDATE tailrace.workers SET expires = " + UNTIL + " WHERE " + NAME + " AND worker = @P2";
     private static final String ENTER =
@@ -86,15 +88,31 @@ public final class Leases {
         return duration;
     }
 
-    /** Gives a group one partition for each start, or none, and ends its leases. To be run in a transaction. */
-    public Uni<Void> replace(SqlSession sql, String group, List<Start> starts) {
+    /** Gives a new group one partition for each start. To be run in a transaction, as are the next two. */
+    public Uni<Void> create(SqlSession sql, String group, List<Start> starts) {
+        return write(sql, ADD, group, starts);
+    }
+
+    /**
+     * Moves each partition to its start, and fences its holder. Nobody else can claim it until that worker has heard of
+     * this or its lease has run out, so the old stream does not run beside the new.
+     */
+    public Uni<Void> restart(SqlSession sql, String group, List<Start> starts) {
+        return write(sql, RESTART, group, starts);
+    }
+
+    public Uni<Void> remove(SqlSession sql, String group) {
         return sql.execute(REMOVE, List.of(group))
-                .call(() -> starts.isEmpty() ? sql.execute(DISBAND, List.of(group)) : Steps.done())
-                .chain(() -> Steps.each(
+                .chain(() -> sql.execute(DISBAND, List.of(group)))
+                .replaceWithVoid();
+    }
+
+    private Uni<Void> write(SqlSession sql, String statement, String group, List<Start> starts) {
+        return Steps.each(
                         IntStream.range(0, starts.size()).boxed().toList(),
                         index -> sql.execute(
-                                ADD,
-                                List.of(group, (long) index, starts.get(index).toByteArray(), tokens.nextLong()))))
+                                statement,
+                                List.of(group, (long) index, starts.get(index).toByteArray(), tokens.nextLong())))
                 .replaceWithVoid();
     }
 

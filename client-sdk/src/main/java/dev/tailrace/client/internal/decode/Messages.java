@@ -13,6 +13,7 @@ import dev.tailrace.client.SourceInfo;
 import dev.tailrace.client.SourceStatus;
 import dev.tailrace.client.TableInfo;
 import dev.tailrace.client.TableSchema;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +64,11 @@ public final class Messages {
                 schema.getAllowsPartitionSwitch());
     }
 
-    static Optional<Position> position(String text) {
+    public static Duration duration(com.google.protobuf.Duration duration) {
+        return Duration.ofSeconds(duration.getSeconds()).plusNanos(duration.getNanos());
+    }
+
+    public static Optional<Position> position(String text) {
         return text.isEmpty() ? Optional.empty() : Optional.of(new Position(text));
     }
 

@@ -17,7 +17,6 @@ import dev.tailrace.client.TailraceException;
 import dev.tailrace.client.Transaction;
 import dev.tailrace.v1.Started;
 import dev.tailrace.v1.SubscribeResponse;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -54,11 +53,10 @@ public final class StreamDecoder {
     private Optional<Event> other(SubscribeResponse response) {
         if (response.hasStarted()) {
             Started started = response.getStarted();
-            var interval = started.getHeartbeatInterval();
             return Optional.of(new Event.Began(
                     endpoint,
                     Messages.position(started.getPosition()),
-                    Duration.ofSeconds(interval.getSeconds()).plusNanos(interval.getNanos())));
+                    Messages.duration(started.getHeartbeatInterval())));
         }
         if (response.hasSchema()) {
             TableSchema schema = Messages.schema(response.getSchema());

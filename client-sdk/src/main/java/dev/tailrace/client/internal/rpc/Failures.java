@@ -4,6 +4,7 @@ import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.rpc.ErrorInfo;
 import dev.tailrace.client.AccessException;
+import dev.tailrace.client.ConflictException;
 import dev.tailrace.client.HistoryLostException;
 import dev.tailrace.client.InvalidRequestException;
 import dev.tailrace.client.NotFoundException;
@@ -52,10 +53,16 @@ public final class Failures {
         return switch (status.getCode()) {
             case INVALID_ARGUMENT -> new InvalidRequestException(reason, detail, table, failure);
             case NOT_FOUND -> new NotFoundException(reason, detail, table, failure);
+            case ALREADY_EXISTS, ABORTED -> new ConflictException(reason, detail, table, failure);
             case FAILED_PRECONDITION -> new SourceException(reason, detail, table, failure);
             case UNAUTHENTICATED, PERMISSION_DENIED -> new AccessException(reason, detail, table, failure);
             default -> new TailraceException(reason, detail, table, failure);
         };
+    }
+
+    /** Whether the service ended the call as a matter of course, so that nobody need wait or be told. */
+    public static boolean isPlanned(UnavailableException failure) {
+        return failure.reason().equals("HANDOVER") || failure.reason().equals("TOKEN_EXPIRED");
     }
 
     /** A reset, a GOAWAY or a proxy surfaces under many codes. The service's own errors all have an ErrorInfo. */

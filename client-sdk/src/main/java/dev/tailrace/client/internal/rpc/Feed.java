@@ -8,7 +8,6 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,13 +73,13 @@ public final class Feed implements AutoCloseable {
             if (--triesLeft == 0) {
                 throw e;
             }
-            // The delay grows once for each round of the endpoints, so that failing over is quick.
-            delay = replicas.backoff()
-                    .delay(
-                            failuresInARow++ / replicas.endpoints().size(),
-                            ThreadLocalRandom.current().nextDouble());
+            // Replicas that all say so, with no batch in between, are in trouble and get the usual delay.
+            boolean planned = Failures.isPlanned(e)
+                    && failuresInARow < replicas.endpoints().size();
+            delay = planned ? Duration.ZERO : replicas.delay(failuresInARow);
+            failuresInARow++;
             endpoint = (endpoint + 1) % replicas.endpoints().size();
-            return new Event.Interrupted(e, delay);
+            return planned ? next() : new Event.Interrupted(e, delay);
         }
     }
 

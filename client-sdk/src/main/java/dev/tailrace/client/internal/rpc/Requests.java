@@ -53,7 +53,7 @@ public final class Requests {
                 .build();
     }
 
-    private static dev.tailrace.v1.Start.Builder start(Start start) {
+    static dev.tailrace.v1.Start.Builder start(Start start) {
         var message = dev.tailrace.v1.Start.newBuilder();
         if (start instanceof Start.After after) {
             return message.setPosition(after.position().text());

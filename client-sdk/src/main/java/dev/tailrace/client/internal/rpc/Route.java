@@ -2,7 +2,9 @@ package dev.tailrace.client.internal.rpc;
 
 import com.google.protobuf.MessageLite;
 import dev.tailrace.client.Position;
+import dev.tailrace.client.Start;
 import dev.tailrace.client.SubscriptionRequest;
+import dev.tailrace.v1.SubscribeRequest;
 import dev.tailrace.v1.SubscribeResponse;
 import dev.tailrace.v1.TailraceServiceGrpc;
 import io.grpc.MethodDescriptor;
@@ -17,6 +19,29 @@ public interface Route {
 
     /** Whether the stream has an end. If not, a call that ends OK was only cut off politely. */
     boolean isBounded();
+
+    /** The stream of a partition, as its lease gives it. */
+    record Leased(SubscribeRequest first) implements Route {
+        @Override
+        public MethodDescriptor<?, SubscribeResponse> method() {
+            return TailraceServiceGrpc.getSubscribeMethod();
+        }
+
+        @Override
+        public MessageLite request(@Nullable Position resume) {
+            return resume == null
+                    ? first
+                    : first.toBuilder()
+                            .setStart(Requests.start(Start.after(resume)))
+                            .clearSnapshotTables()
+                            .build();
+        }
+
+        @Override
+        public boolean isBounded() {
+            return false;
+        }
+    }
 
     /** The plain Subscribe call. */
     record Subscribe(SubscriptionRequest subscription) implements Route {

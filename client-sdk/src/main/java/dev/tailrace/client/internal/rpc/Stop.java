@@ -1,6 +1,7 @@
 package dev.tailrace.client.internal.rpc;
 
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -16,16 +17,27 @@ public final class Stop {
     }
 
     private volatile boolean requested;
+    private volatile OptionalLong deadline = OptionalLong.empty();
 
     public void request() {
         requested = true;
         wake();
     }
 
+    /** Counts as a request from this reading of {@link System#nanoTime} on, unless it is put off before then. */
+    public void requestAt(long nanoTime) {
+        deadline = OptionalLong.of(nanoTime);
+    }
+
     public void check() {
-        if (requested) {
+        if (requested || nanosToDeadline() <= 0) {
             throw new Stopped();
         }
+    }
+
+    private long nanosToDeadline() {
+        OptionalLong end = deadline;
+        return end.isPresent() ? end.getAsLong() - System.nanoTime() : Long.MAX_VALUE;
     }
 
     /** Makes a wait look at its condition again. */
@@ -42,7 +54,7 @@ public final class Stop {
             if (left <= 0) {
                 return false;
             }
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+            TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, nanosToDeadline()));
         }
         return true;
     }

@@ -2,7 +2,7 @@ package example;
 
 import com.google.protobuf.Empty;
 import dev.tailrace.client.End;
-import dev.tailrace.client.HistoryLostException;
+import dev.tailrace.client.NotFoundException;
 import dev.tailrace.client.Start;
 import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.client.TailraceClient;
@@ -24,7 +24,8 @@ public final class Application {
         var request = SubscriptionRequest.of("shop", Start.earliest()).until(End.caughtUp());
         try (TailraceClient client = TailraceClient.create(args[0])) {
             client.subscribe(request, change -> System.out.println(change.row().as(Boat.class))).await();
-        } catch (HistoryLostException e) {
+            client.subscribe(request.withTables("Absent"), change -> {}).await();
+        } catch (NotFoundException e) {
             System.out.println("stopped: " + e.reason());
         }
         try (FakeTailrace fake = new FakeTailrace()) {
