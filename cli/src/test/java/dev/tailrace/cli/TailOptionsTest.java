@@ -111,6 +111,7 @@ class TailOptionsTest extends CommandTest {
     @Test
     void aMistakeInTheArgumentsIsOneLine() {
         assertFails(run("tail"), 2, "INVALID_ARGUMENT", "--from");
+        assertFails(run("tail", "--subscription", "a", "--until", "now"), 2, "--until does not go with");
         assertFails(run("tail", "--from", "banana"), 2, "banana", "position");
         assertFails(tail("--operations", "upsert"), 2, "upsert");
         assertFails(tail("--table", ""), 2, "--table is empty");
