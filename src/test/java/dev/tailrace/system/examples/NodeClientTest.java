@@ -29,7 +29,6 @@ class NodeClientTest extends ExampleTest {
         first.awaitOutput("Skua");
         first.kill();
 
-        db.allowLargeValues();
         db.run(
                 "INSERT INTO Boat VALUES (2, REPLICATE(CAST(N'é' AS nvarchar(max)), 1500000), 1, 1)",
                 "DELETE FROM Boat WHERE Id = 1");

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
@@ -19,7 +21,7 @@ import org.springframework.stereotype.Component;
 /** A copy of dbo.Boat. It is lost with the process, so it keeps no checkpoint and begins each time with a snapshot. */
 @Component
 class BoatCache implements SmartLifecycle, Listener {
-    private static final System.Logger LOG = System.getLogger(BoatCache.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(BoatCache.class);
 
     private final Map<Integer, Boat> boats = new ConcurrentHashMap<>();
     private final TailraceClient client;
@@ -64,7 +66,7 @@ class BoatCache implements SmartLifecycle, Listener {
     @Override
     public void onFailure(TailraceException failure) {
         ready = false;
-        LOG.log(System.Logger.Level.ERROR, "The cache no longer follows its table", failure);
+        LOG.error("The cache no longer follows its table", failure);
     }
 
     @Override
@@ -79,7 +81,7 @@ class BoatCache implements SmartLifecycle, Listener {
         subscription = null;
         if (running != null) {
             running.close();
-            LOG.log(System.Logger.Level.INFO, "The cache has stopped following its table");
+            LOG.info("The cache has stopped following its table");
         }
     }
 
