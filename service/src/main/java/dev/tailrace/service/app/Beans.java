@@ -15,6 +15,7 @@ import dev.tailrace.service.state.StateDatabase;
 import dev.tailrace.service.subscription.Limits;
 import dev.tailrace.service.subscription.Streams;
 import io.quarkus.runtime.Startup;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -22,7 +23,8 @@ import org.eclipse.microprofile.config.Config;
 
 /** Makes the parts that know nothing of injection. Each is made at start-up, so that wrong settings stop the service. */
 final class Beans {
-    private static final int BATCH_BYTES = 1 << 20;
+    /** The transport copies each message a few times, and G1 is slow to reclaim arrays of half a region or more. */
+    private static final int BATCH_BYTES = 250_000;
 
     private Beans() {}
 
@@ -40,6 +42,8 @@ final class Beans {
     @Singleton
     @Startup
     static Limits limits(Settings settings) {
+        // Nothing here uses request scopes, and carrying them through every callback costs more than the callbacks.
+        Infrastructure.clearInterceptors();
         Checks.require(
                 settings.heartbeatInterval().toMillis() >= 10, "tailrace.heartbeat-interval must be at least 10ms");
         return new Limits(

@@ -3,8 +3,8 @@ package dev.tailrace.service.encoding;
 import static dev.tailrace.v1.Change.AFTER_FIELD_NUMBER;
 import static dev.tailrace.v1.Change.BEFORE_FIELD_NUMBER;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
-import com.google.protobuf.UnsafeByteOperations;
 import dev.tailrace.service.capture.ChangeRow;
 import dev.tailrace.service.capture.Row;
 import dev.tailrace.service.capture.RowAddress;
@@ -21,7 +21,6 @@ import dev.tailrace.v1.Change;
 import dev.tailrace.v1.Fragmented;
 import dev.tailrace.v1.Operation;
 import dev.tailrace.v1.Value;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -36,15 +35,20 @@ public final class ChangeEncoder {
     private final Instance instance;
     private final Column[] columns;
     private final ColumnType.Kind[] kinds;
+    private final boolean[] large;
     private final ValueWriter values = new ValueWriter();
-    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-    private final CodedOutputStream out = CodedOutputStream.newInstance(buffer, 1_024);
     private final List<Slot> slots = new ArrayList<>();
+    private byte[] scratch = new byte[1_024];
+    private CodedOutputStream out = CodedOutputStream.newInstance(scratch);
 
     public ChangeEncoder(Instance instance) {
         this.instance = instance;
         columns = instance.columns().toArray(Column[]::new);
         kinds = Arrays.stream(columns).map(column -> column.type().kind()).toArray(ColumnType.Kind[]::new);
+        large = new boolean[columns.length];
+        for (int i = 0; i < large.length; i++) {
+            large[i] = columns[i].type().isLarge();
+        }
     }
 
     /** Whether a mask has the bit of a column. The last byte holds the first eight columns. */
@@ -98,34 +102,37 @@ public final class ChangeEncoder {
     }
 
     private EncodedChange change(Operation operation, Envelope envelope, Coordinate at, Key key, Images images) {
-        try {
-            out.writeEnum(Change.OPERATION_FIELD_NUMBER, operation.getNumber());
-            out.writeUInt32(Change.SCHEMA_ID_FIELD_NUMBER, instance.schemaId());
-            images.write();
-            out.writeByteArray(Change.SEQUENCE_FIELD_NUMBER, at.sequence());
-            out.writeByteArray(
-                    Change.POSITION_PART_FIELD_NUMBER,
-                    operation == Operation.OPERATION_READ
-                            ? PositionFormat.placePart(key)
-                            : PositionFormat.placePart(at, instance.tableId(), instance.id()));
-            out.flush();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
+        while (true) {
+            out = CodedOutputStream.newInstance(scratch);
+            slots.clear();
+            try {
+                out.writeEnum(Change.OPERATION_FIELD_NUMBER, operation.getNumber());
+                out.writeUInt32(Change.SCHEMA_ID_FIELD_NUMBER, instance.schemaId());
+                images.write();
+                out.writeByteArray(Change.SEQUENCE_FIELD_NUMBER, at.sequence());
+                out.writeByteArray(
+                        Change.POSITION_PART_FIELD_NUMBER,
+                        operation == Operation.OPERATION_READ
+                                ? PositionFormat.placePart(key)
+                                : PositionFormat.placePart(at, instance.tableId(), instance.id()));
+                ByteString bytes = ByteString.copyFrom(scratch, 0, out.getTotalBytesWritten());
+                return new EncodedChange(
+                        instance, envelope, at, key, bytes, slots.isEmpty() ? List.of() : List.copyOf(slots));
+            } catch (CodedOutputStream.OutOfSpaceException tooSmall) {
+                scratch = new byte[4 * scratch.length];
+            } catch (IOException impossible) {
+                throw new UncheckedIOException(impossible);
+            }
         }
-        EncodedChange change = new EncodedChange(
-                instance, envelope, at, key, UnsafeByteOperations.unsafeWrap(buffer.toByteArray()), List.copyOf(slots));
-        buffer.reset();
-        slots.clear();
-        return change;
     }
 
     private void before(ChangeRow row, ChangeRow pair) throws IOException {
         for (int i = 0; i < columns.length; i++) {
-            if (columns[i].type().isLegacyLarge()) {
+            if (large[i] && columns[i].type().isLegacyLarge()) {
                 values.absent(out, BEFORE_FIELD_NUMBER, Absent.ABSENT_UNAVAILABLE);
             } else {
                 // The before row has no large value that the update left alone.
-                boolean unchanged = columns[i].type().isLarge() && !isSet(row.mask(), i);
+                boolean unchanged = large[i] && !isSet(row.mask(), i);
                 value(BEFORE_FIELD_NUMBER, unchanged ? pair : row, i, row.at().lsn());
             }
         }

@@ -18,8 +18,9 @@ import dev.tailrace.v1.Variant;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,8 +30,11 @@ import java.util.UUID;
 
 /** Writes the values of a {@link Row} as {@code Value} fields, without building a message for each. Not thread-safe. */
 final class ValueWriter {
-    private final CharsetDecoder utf16 = StandardCharsets.UTF_16LE.newDecoder();
-    private CharBuffer chars = CharBuffer.allocate(512);
+    private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
+
+    private final CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
+    private char[] chars = new char[0];
+    private byte[] encoded = new byte[0];
 
     /** Throws {@link ClassCastException} if the value is not of the kind, as after a retype that is not yet known. */
     void write(CodedOutputStream out, int field, ColumnType.Kind kind, int scale, Object value) throws IOException {
@@ -64,14 +68,24 @@ final class ValueWriter {
         varint(out, field, Value.ABSENT_FIELD_NUMBER, why.getNumber());
     }
 
+    /** The encoder refuses half of a surrogate pair, where a {@code String} would put a question mark. */
     private void text(CodedOutputStream out, int field, byte[] units) throws IOException {
-        if (chars.capacity() < units.length / 2) {
-            chars = CharBuffer.allocate(units.length);
+        int length = units.length / 2;
+        if (chars.length < length) {
+            chars = new char[2 * length];
+            encoded = new byte[MAX_UTF8_BYTES_PER_CHAR * chars.length];
         }
-        if (utf16.reset().decode(ByteBuffer.wrap(units), chars.clear(), true).isError()) {
+        ByteBuffer.wrap(units).order(ByteOrder.LITTLE_ENDIAN).asCharBuffer().get(chars, 0, length);
+        ByteBuffer target = ByteBuffer.wrap(encoded);
+        if (units.length % 2 != 0
+                || utf8.reset()
+                        .encode(CharBuffer.wrap(chars, 0, length), target, true)
+                        .isError()) {
             bytes(out, field, Value.UTF16_FIELD_NUMBER, units);
         } else {
-            string(out, field, Value.TEXT_FIELD_NUMBER, chars.flip().toString());
+            int size = target.position();
+            open(out, field, 1 + computeUInt32SizeNoTag(size) + size)
+                    .writeByteArray(Value.TEXT_FIELD_NUMBER, encoded, 0, size);
         }
     }
 

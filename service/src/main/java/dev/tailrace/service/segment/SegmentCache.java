@@ -8,7 +8,6 @@ import io.smallrye.mutiny.Uni;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -105,6 +104,15 @@ public final class SegmentCache {
         return work;
     }
 
+    /** Drops the segments that end at or before the cursor. */
+    public void dropThrough(Cursor cursor) {
+        byStart.headMap(cursor.at(), false).values().stream()
+                .flatMap(List::stream)
+                .filter(entry -> !entry.segment.to().isAfter(cursor))
+                .toList()
+                .forEach(this::evict);
+    }
+
     /** Drops what was read under an older layout. */
     public void adopt(Catalog catalog) {
         if (catalog.layout() > layout) {
@@ -129,14 +137,17 @@ public final class SegmentCache {
         }
         entry.weight += more;
         bytes += more;
-        for (Iterator<Entry> oldest = byUse.iterator(); bytes > maxBytes; ) {
-            Entry evicted = oldest.next();
-            oldest.remove();
-            bytes -= evicted.weight;
-            byStart.computeIfPresent(evicted.segment.from().at(), (start, entries) -> {
-                entries.remove(evicted);
-                return entries.isEmpty() ? null : entries;
-            });
+        while (bytes > maxBytes) {
+            evict(byUse.iterator().next());
         }
+    }
+
+    private void evict(Entry evicted) {
+        byUse.remove(evicted);
+        bytes -= evicted.weight;
+        byStart.computeIfPresent(evicted.segment.from().at(), (start, entries) -> {
+            entries.remove(evicted);
+            return entries.isEmpty() ? null : entries;
+        });
     }
 }

@@ -29,6 +29,9 @@ public final class Segments {
     /** A reader this many live segments behind still has its tables read with them. */
     private static final int LIVE_DEPTH = 16;
 
+    /** A segment with more changes than this is part of a backlog. */
+    private static final int BULK_CHANGES = 1_000;
+
     /** A subscription, as far as reading is concerned. */
     public interface Reader {
         Cursor cursor();
@@ -145,6 +148,10 @@ public final class Segments {
     }
 
     private void keep(Segment segment, boolean atEdge) {
+        if (readers.size() == 1 && segment.changes().size() > BULK_CHANGES) {
+            // Nobody is there to share a lone reader's backlog, and keeping it only burdens the collector.
+            cache.dropThrough(readers.iterator().next().cursor());
+        }
         cache.add(segment);
         if (atEdge) {
             liveEdge = segment.to();

@@ -108,8 +108,8 @@ final class LargeChange {
         }
         Slot slot = deferred.element();
         int unit = slot.instance().columns().get(slot.column()).type().kind() == ColumnType.Kind.TEXT ? 2 : 1;
-        // Where a collation counts a surrogate pair as one character, a slice can be twice as long.
-        int length = Math.max(1, bytes / (unit * unit));
+        // Where a collation counts a surrogate pair as one character, a slice can be four batches long, and no more.
+        int length = bytes;
         return source.readSlice(slot, offset, length).map(found -> {
             byte[] data = found.orElseThrow(AnchorLost::new);
             Fragment fragment = Fragment.newBuilder()

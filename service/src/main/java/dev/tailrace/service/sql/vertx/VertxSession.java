@@ -5,10 +5,13 @@ import dev.tailrace.service.sql.PooledSession;
 import dev.tailrace.service.sql.SqlFailure;
 import dev.tailrace.service.sql.SqlRow;
 import dev.tailrace.service.sql.Traffic;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.buffer.impl.BufferImpl;
 import io.vertx.mssqlclient.MSSQLConnectOptions;
 import io.vertx.mssqlclient.MSSQLConnection;
 import io.vertx.mssqlclient.MSSQLException;
@@ -109,9 +112,15 @@ final class VertxSession extends PooledSession {
         @Nullable Object[] values = new Object[row.size()];
         for (int i = 0; i < values.length; i++) {
             Object value = row.getValue(i);
-            values[i] = value instanceof Buffer buffer ? buffer.getBytes() : value;
+            values[i] = value instanceof Buffer buffer ? bytes(buffer) : value;
         }
         return new SqlRow(values);
+    }
+
+    /** The client gives each value an array of its own, which need not be copied. */
+    private static byte[] bytes(Buffer buffer) {
+        ByteBuf content = ((BufferImpl) buffer).byteBuf();
+        return ByteBufUtil.getBytes(content, 0, content.writerIndex(), false);
     }
 
     private static <T> Uni<T> await(Supplier<Future<T>> call) {
