@@ -48,7 +48,7 @@ public interface Settings {
         @WithDefault("50ms")
         Duration activePollInterval();
 
-        @WithDefault("500ms")
+        @WithDefault("600ms")
         Duration quietPollInterval();
 
         @WithDefault("60s")
