@@ -31,7 +31,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** One service, whose source {@code down} can never be read. It has a sandbox to itself, whose clock is moved. */
 @SandboxOnly
 @ExtendWith(ShowLogs.class)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MonitoringTest {
     private static final double HOUR = Duration.ofHours(1).toSeconds();
     private static final double SLACK = Duration.ofMinutes(10).toSeconds();
@@ -62,7 +66,7 @@ class MonitoringTest {
         network = new FaultyProxy(server);
         network.refuse();
         service = Service.of(
-                        new Source("busy", busy).through(network),
+                        new Source("busy", busy).through(network).set("stall-after", "1s"),
                         new Source("slow", slow)
                                 .through(network)
                                 .set("retention", "5h")
@@ -73,6 +77,7 @@ class MonitoringTest {
                 .set("tailrace.state.password", SqlServer.READER_PASSWORD)
                 .set("tailrace.state.tls", "trust")
                 .set("quarkus.log.console.json.enabled", "true")
+                .set("quarkus.shutdown.timeout", "100ms")
                 .start();
         http = new Http(service);
         isAliveButUnreadyUntilASourceAcceptsItsLogin();
@@ -106,6 +111,9 @@ class MonitoringTest {
 
     @AfterAll
     static void stop() {
+        // A subscriber that reads nothing is still connected. It must not keep the process alive.
+        service.process().terminate();
+        service.process().awaitOutput("stopped in");
         service.close();
         network.close();
         server.close();
@@ -114,7 +122,7 @@ class MonitoringTest {
     @Test
     void failedSourcesShowInMetricsAndLeaveTheReplicaReady() {
         network.refuse();
-        await("the outage to show").until(() -> metric("source_up", "slow") == 0);
+        awaitUp(0);
 
         assertThat(metric("source_up", "down")).isZero();
         assertThat(metric("statement_failures_total", "down")).isPositive();
@@ -149,7 +157,9 @@ class MonitoringTest {
         }
     }
 
+    /** Last, since the stream that it stalls takes up the whole window of the plain stub's connection. */
     @Test
+    @Order(Integer.MAX_VALUE)
     void measuresHowFarCaptureAndSubscribersAreBehind() {
         dev.tailrace.v1.Start start = dev.tailrace.v1.Start.newBuilder()
                 .setAfterLsn(slow.head().toString())

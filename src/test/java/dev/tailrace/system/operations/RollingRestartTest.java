@@ -16,8 +16,10 @@ import dev.tailrace.system.harness.Session;
 import dev.tailrace.system.harness.ShowLogs;
 import dev.tailrace.system.harness.Source;
 import dev.tailrace.system.harness.SqlServer;
+import io.grpc.Context;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -39,7 +41,7 @@ class RollingRestartTest {
     void replacingBothReplicasUnderLoadLosesAndRepeatsNothing() {
         db.track("t");
         db.startCapture();
-        Service.Builder replica = Service.of(new Source("shop", db)).set("quarkus.shutdown.delay", "2s");
+        Service.Builder replica = Service.of(new Source("shop", db)).set("quarkus.shutdown.timeout", "60s");
         List<Service> old = List.of(open(replica.start()), open(replica.start()));
         List<FaultyProxy> addresses =
                 old.stream().map(FaultyProxy::new).map(this::open).toList();
@@ -70,11 +72,16 @@ class RollingRestartTest {
     }
 
     private static void stop(Service replica) {
-        Http http = new Http(replica);
-        assertThat(http.isReady()).isTrue();
-        replica.process().terminate();
-        await("the replica to turn unready").until(() -> !http.isReady());
+        try (Context.CancellableContext watching = Context.current().withCancellation()) {
+            watching.run(() -> {
+                Iterator<Boolean> serving = GrpcHealth.watch(replica);
+                assertThat(serving.next()).isTrue();
+                replica.process().terminate();
+                assertThat(serving.next()).isFalse();
+            });
+        }
         assertThat(replica.process().awaitExit()).isEqualTo(EXIT_BY_SIGTERM);
+        // Running into the shutdown's time-out is logged as an error.
         assertThat(replica.process().log()).doesNotContain("ERROR");
     }
 
