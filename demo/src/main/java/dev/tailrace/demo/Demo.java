@@ -65,6 +65,9 @@ public final class Demo {
 
                 Tailrace is tailing a sandbox that stands in for SQL Server. Ctrl-C stops everything.
 
+                Watch it in the console:
+                  http://%2$s/console
+
                 Attach another subscriber, from another terminal:
                   java -jar %1$s tail --server %2$s --source demo --table Boat --from snapshot --format json
 

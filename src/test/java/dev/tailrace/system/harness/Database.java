@@ -131,9 +131,11 @@ public final class Database extends Session {
                 .toList();
     }
 
-    /** Lets one statement write more than 64 KB to a captured column. On SQL Server this holds for the whole server. */
+    /** Lets one statement write more than 64 KB to a captured column. This holds for the whole server; the sandbox has no limit. */
     public void allowLargeValues() {
-        run("EXEC sp_configure 'max text repl size', -1", "RECONFIGURE");
+        if (!server.isSandbox()) {
+            run("EXEC sp_configure 'max text repl size', -1", "RECONFIGURE");
+        }
     }
 
     /** A FROM clause, with its keyword, for the numbers from 1 to the count in a column {@code n}. */

@@ -7,12 +7,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A request as the access log shows it: without the fields that can hold row values or grant something. */
-final class RequestSummary {
+public final class RequestSummary {
     private static final Set<String> WITHHELD = Set.of("position", "predicate", "key", "token", "held");
 
     private RequestSummary() {}
 
-    static String of(Message message) {
+    public static String of(Message message) {
         return message.getAllFields().entrySet().stream()
                 .map(field -> field.getKey().getName() + "=" + show(field.getKey(), field.getValue()))
                 .collect(Collectors.joining(" "));

@@ -63,7 +63,10 @@ public class TailraceEndpoint implements BindableService {
 
     public Multi<byte[]> subscribe(Caller caller, SubscribeRequest request) {
         Source source = sources.get(caller, request.getSource());
-        return streams.serve(new Subscription(source, request, caller.grants(source.name()), limits), caller.expires());
+        return streams.serve(
+                new Subscription(source, request, caller.grants(source.name()), limits),
+                caller.toString(),
+                caller.expires());
     }
 
     public Uni<ListSourcesResponse> listSources(Caller caller, ListSourcesRequest request) {

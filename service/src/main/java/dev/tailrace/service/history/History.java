@@ -228,7 +228,9 @@ public final class History {
                 subject,
                 state,
                 request -> streams.serve(
-                        new Subscription(subject.source(), request, Grants.ALL, limits), caller.expires()),
+                        new Subscription(subject.source(), request, Grants.ALL, limits),
+                        "history for " + caller,
+                        caller.expires()),
                 key,
                 from,
                 until);

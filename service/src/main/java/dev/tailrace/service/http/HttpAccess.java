@@ -6,13 +6,16 @@ import dev.tailrace.service.access.Authenticator;
 import dev.tailrace.service.access.Caller;
 import dev.tailrace.service.access.Credentials;
 import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.loop.Steps;
 import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.smallrye.mutiny.Multi;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Access control for plain HTTP routes. Health checks need no caller, as they say nothing of any source's data. */
 @Singleton
@@ -42,23 +45,30 @@ public final class HttpAccess {
 
     /** Goes on with the request's caller, on the request's context. What the handler throws becomes the response. */
     public void identify(RoutingContext exchange, boolean routine, Consumer<Caller> handler) {
+        Context context = exchange.vertx().getOrCreateContext();
+        Function<Caller, Multi<Caller>> handle = caller -> Steps.just(caller)
+                .emitOn(task -> context.runOnContext(ignored -> task.run()))
+                .invoke(handler)
+                .toMulti();
+        answer(exchange, "", routine, handle).subscribe().with(ignored -> {}, failure -> refuse(exchange, failure));
+    }
+
+    /** Works out an answer for the request's caller, on any thread. The detail is for the access log. */
+    public <T> Multi<T> answer(
+            RoutingContext exchange, String detail, boolean routine, Function<Caller, Multi<T>> answer) {
         AccessLog log = new AccessLog(
                 exchange.request().method() + " " + exchange.normalizedPath(),
                 String.valueOf(exchange.request().remoteAddress()),
-                "");
-        Context context = exchange.vertx().getOrCreateContext();
-        authenticator
+                detail);
+        return authenticator
                 .identify(new Credentials(
                         exchange.request().getHeader(HttpHeaders.AUTHORIZATION),
                         exchange.request().sslSession()))
-                .emitOn(task -> context.runOnContext(ignored -> task.run()))
                 .invoke(caller -> log.identified(caller, routine))
-                .invoke(handler)
-                .subscribe()
-                .with(ignored -> {}, failure -> {
-                    log.failed(failure);
-                    refuse(exchange, failure);
-                });
+                .onItem()
+                .transformToMulti(answer)
+                .onFailure()
+                .invoke(log::failed);
     }
 
     public static void refuse(RoutingContext exchange, Throwable failure) {

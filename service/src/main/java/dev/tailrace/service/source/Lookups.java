@@ -15,6 +15,7 @@ import dev.tailrace.service.selection.Selection;
 import dev.tailrace.service.view.Scope;
 import dev.tailrace.v1.TimeRelation;
 import io.smallrye.mutiny.Uni;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +56,21 @@ public final class Lookups {
     public static Uni<Optional<Commit>> commitAt(Source source, Lsn lsn) {
         return source.read(session -> session.commits(lsn, lsn, 1))
                 .map(found -> found.stream().findFirst());
+    }
+
+    /** From the first commit that is not wholly behind the cursor, to the head. It costs a statement unless that is zero. */
+    public static Uni<Optional<Duration>> lag(Source source, Cursor cursor) {
+        Commit head = source.tailer().head();
+        if (source.tailer().problem().isPresent()) {
+            return Steps.just(Optional.empty());
+        }
+        if (!head.after().isAfter(cursor)) {
+            return Steps.just(Optional.of(Duration.ZERO));
+        }
+        return source.read(session -> session.commitAtOrAfter(cursor.at().nextLsn()))
+                .map(next -> next.map(commit -> Duration.between(commit.committed(), head.committed())))
+                .onFailure(TailraceException.class)
+                .recoverWithItem(Optional.empty());
     }
 
     public static Uni<List<dev.tailrace.v1.Table>> tables(Source source, Selection selection) {

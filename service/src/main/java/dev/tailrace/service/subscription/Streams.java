@@ -5,11 +5,15 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_TOKEN_EXPIRED;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_TOO_MANY_SUBSCRIBERS;
 
 import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.source.Source;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -17,8 +21,9 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Streams {
     private final int maxStreams;
     private final Duration maxAge;
-    private final Set<Subscription> open = ConcurrentHashMap.newKeySet();
+    private final Map<Subscription, String> open = new ConcurrentHashMap<>();
     private boolean stopping;
+    private final Map<Source, Map<String, Long>> sent = new ConcurrentHashMap<>();
 
     public Streams(int maxStreams, Duration maxAge) {
         this.maxStreams = maxStreams;
@@ -26,19 +31,21 @@ public final class Streams {
     }
 
     /** Returns the subscription's messages. Its age limit is jittered, so that clients do not all move at once. */
-    public Multi<byte[]> serve(Subscription subscription, Optional<Instant> tokenExpires) {
+    public Multi<byte[]> serve(Subscription subscription, String caller, Optional<Instant> tokenExpires) {
         return Multi.createFrom().deferred(() -> {
-            admit(subscription);
+            admit(subscription, caller);
             Duration age = Duration.ofMillis(
                     ThreadLocalRandom.current().nextLong(maxAge.toMillis() / 2, maxAge.toMillis() + 1));
             Optional<Duration> token = tokenExpires.map(time -> Duration.between(Instant.now(), time));
             subscription.endAfter(age, false, () -> handover("The stream has reached its maximum age"));
+            subscription.onSent((source, changes) ->
+                    sent.computeIfAbsent(source, any -> new HashMap<>()).merge(caller, changes, Long::sum));
             token.ifPresent(left -> subscription.endAfter(left, true, Streams::expired));
             return subscription.messages().onTermination().invoke(() -> open.remove(subscription));
         });
     }
 
-    private synchronized void admit(Subscription subscription) {
+    private synchronized void admit(Subscription subscription, String caller) {
         if (stopping) {
             throw handover("This replica is stopping");
         }
@@ -48,17 +55,29 @@ public final class Streams {
                     "This replica has its limit of " + maxStreams
                             + " subscribers. Add a replica, or raise tailrace.max-subscribers.");
         }
-        open.add(subscription);
+        open.put(subscription, caller);
     }
 
     /** Tells every client to resume elsewhere, and admits no more. */
     public synchronized void handOver() {
         stopping = true;
-        open.forEach(each -> each.endAfter(Duration.ZERO, true, () -> handover("This replica is stopping")));
+        open.keySet().forEach(each -> each.endAfter(Duration.ZERO, true, () -> handover("This replica is stopping")));
     }
 
     public int count() {
         return open.size();
+    }
+
+    /** How far each of a source's streams has got. To be called on the source's loop. */
+    public List<Progress> progress(Source source) {
+        return open.entrySet().stream()
+                .flatMap(each -> each.getKey().progress(source, each.getValue()).stream())
+                .toList();
+    }
+
+    /** The changes that each caller was sent since the last call. To be called on the source's loop. */
+    public Map<String, Long> takeSent(Source source) {
+        return Objects.requireNonNullElse(sent.remove(source), Map.of());
     }
 
     /** For a long answer that is not a subscription. */

@@ -30,6 +30,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,8 @@ public final class Subscription {
     private Cancellable step = () -> {};
     private Cancellable heartbeat = () -> {};
     private String problem = "";
+    private volatile BiConsumer<Source, Long> onSent = (from, changes) -> {};
+    private long sent;
     private long lastSent;
     private boolean stepping;
     private boolean mustRecover;
@@ -231,6 +234,8 @@ public final class Subscription {
             progress.setCaughtUp(true);
         }
         outbox.add(delivery, changes, progress.build());
+        sent += changes.size();
+        onSent.accept(source, (long) changes.size());
     }
 
     private static String position(Feed feed) {
@@ -270,6 +275,19 @@ public final class Subscription {
             }
             beat();
         });
+    }
+
+    /** The listener is told on the source's loop how many changes each batch has. */
+    void onSent(BiConsumer<Source, Long> listener) {
+        onSent = listener;
+    }
+
+    /** Empty for another source, on whose loop this is called. */
+    Optional<Progress> progress(Source of, String caller) {
+        return of.equals(source) && feed != null
+                ? Optional.of(new Progress(
+                        caller, request.getTablesList(), feed.position().map(Position::cursor), sent))
+                : Optional.empty();
     }
 
     private void close() {
