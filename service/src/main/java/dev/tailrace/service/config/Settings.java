@@ -54,7 +54,7 @@ public interface Settings {
         @WithDefault("60s")
         Duration stallAfter();
 
-        /** That of the cleanup job, which a reader may not look up. Only the metrics use it. */
+        /** That of the cleanup job, which a reader may not look up. Only the metrics and the console use it. */
         @WithDefault("3d")
         Duration retention();
 

@@ -78,7 +78,7 @@ final class Recorder {
         Instant time = Instant.now();
         double seconds = source.loop().since(sampledAt).toNanos() / 1e9;
         sampledAt = source.loop().nanos();
-        Map<String, Long> sent = streams.takeSent(source);
+        Map<String, Long> sent = source.tally().takeSentByCaller();
         Map<String, Cursor> slowest = slowestOfEachCaller();
         List<Cursor> cursors = slowest.values().stream().distinct().toList();
         return Steps.each(cursors, cursor -> Lookups.lag(source, cursor))

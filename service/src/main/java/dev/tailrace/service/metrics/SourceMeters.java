@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.AtomicDouble;
 import dev.tailrace.service.app.Sources;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.position.Cursor;
+import dev.tailrace.service.source.Lookups;
 import dev.tailrace.service.source.Segments;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.source.Tailer;
@@ -96,15 +97,10 @@ final class SourceMeters {
         if (!up) {
             return Steps.just(Optional.empty());
         }
-        Tailer tailer = source.tailer();
         return source.segments().readers().stream()
                 .map(Segments.Reader::cursor)
                 .min(Comparator.comparing(Cursor::at))
-                .filter(tailer.head().after()::isAfter)
-                .map(cursor -> source.read(
-                                session -> session.commitAtOrAfter(cursor.at().nextLsn()))
-                        .map(next -> next.map(commit -> Duration.between(
-                                commit.committed(), tailer.head().committed()))))
+                .map(cursor -> Lookups.lag(source, cursor))
                 .orElse(Steps.just(Optional.of(Duration.ZERO)));
     }
 

@@ -1,5 +1,8 @@
 package dev.tailrace.service.source;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /** Running totals for the metrics, added to once a segment or message and never once a change. Confined to one loop. */
 public final class Tally {
     private long segmentsAsked;
@@ -7,6 +10,7 @@ public final class Tally {
     private long changesRead;
     private long changesSent;
     private long bytesSent;
+    private Map<String, Long> lately = new HashMap<>();
 
     void askedForSegment() {
         segmentsAsked++;
@@ -17,8 +21,16 @@ public final class Tally {
         changesRead += changes;
     }
 
-    public void sentChanges(int changes) {
+    public void sentChanges(String caller, int changes) {
         changesSent += changes;
+        lately.merge(caller, (long) changes, Long::sum);
+    }
+
+    /** The changes that each caller was sent since the last call. */
+    public Map<String, Long> takeSentByCaller() {
+        Map<String, Long> taken = lately;
+        lately = new HashMap<>();
+        return taken;
     }
 
     public void sentBytes(int bytes) {

@@ -9,11 +9,9 @@ import dev.tailrace.service.source.Source;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -21,9 +19,8 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Streams {
     private final int maxStreams;
     private final Duration maxAge;
-    private final Map<Subscription, String> open = new ConcurrentHashMap<>();
+    private final Set<Subscription> open = ConcurrentHashMap.newKeySet();
     private boolean stopping;
-    private final Map<Source, Map<String, Long>> sent = new ConcurrentHashMap<>();
 
     public Streams(int maxStreams, Duration maxAge) {
         this.maxStreams = maxStreams;
@@ -33,19 +30,18 @@ public final class Streams {
     /** Returns the subscription's messages. Its age limit is jittered, so that clients do not all move at once. */
     public Multi<byte[]> serve(Subscription subscription, String caller, Optional<Instant> tokenExpires) {
         return Multi.createFrom().deferred(() -> {
-            admit(subscription, caller);
+            subscription.serve(caller);
+            admit(subscription);
             Duration age = Duration.ofMillis(
                     ThreadLocalRandom.current().nextLong(maxAge.toMillis() / 2, maxAge.toMillis() + 1));
             Optional<Duration> token = tokenExpires.map(time -> Duration.between(Instant.now(), time));
             subscription.endAfter(age, false, () -> handover("The stream has reached its maximum age"));
-            subscription.onSent((source, changes) ->
-                    sent.computeIfAbsent(source, any -> new HashMap<>()).merge(caller, changes, Long::sum));
             token.ifPresent(left -> subscription.endAfter(left, true, Streams::expired));
             return subscription.messages().onTermination().invoke(() -> open.remove(subscription));
         });
     }
 
-    private synchronized void admit(Subscription subscription, String caller) {
+    private synchronized void admit(Subscription subscription) {
         if (stopping) {
             throw handover("This replica is stopping");
         }
@@ -55,13 +51,13 @@ public final class Streams {
                     "This replica has its limit of " + maxStreams
                             + " subscribers. Add a replica, or raise tailrace.max-subscribers.");
         }
-        open.put(subscription, caller);
+        open.add(subscription);
     }
 
     /** Tells every client to resume elsewhere, and admits no more. */
     public synchronized void handOver() {
         stopping = true;
-        open.keySet().forEach(each -> each.endAfter(Duration.ZERO, true, () -> handover("This replica is stopping")));
+        open.forEach(each -> each.endAfter(Duration.ZERO, true, () -> handover("This replica is stopping")));
     }
 
     public int count() {
@@ -70,14 +66,7 @@ public final class Streams {
 
     /** How far each of a source's streams has got. To be called on the source's loop. */
     public List<Progress> progress(Source source) {
-        return open.entrySet().stream()
-                .flatMap(each -> each.getKey().progress(source, each.getValue()).stream())
-                .toList();
-    }
-
-    /** The changes that each caller was sent since the last call. To be called on the source's loop. */
-    public Map<String, Long> takeSent(Source source) {
-        return Objects.requireNonNullElse(sent.remove(source), Map.of());
+        return open.stream().flatMap(each -> each.progress(source).stream()).toList();
     }
 
     /** For a long answer that is not a subscription. */

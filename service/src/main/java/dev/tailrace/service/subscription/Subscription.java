@@ -30,7 +30,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,7 @@ public final class Subscription {
     private Cancellable step = () -> {};
     private Cancellable heartbeat = () -> {};
     private String problem = "";
-    private volatile BiConsumer<Source, Long> onSent = (from, changes) -> {};
+    private volatile String caller = "";
     private long sent;
     private long lastSent;
     private boolean stepping;
@@ -225,7 +224,7 @@ public final class Subscription {
 
     private void send(Feed from, Delivery delivery, List<EncodedChange> changes) {
         delivery.advance().run();
-        source.tally().sentChanges(changes.size());
+        source.tally().sentChanges(caller, changes.size());
         problem = "";
         backoff.reset();
         Batch.Builder progress = Batch.newBuilder().setPosition(position(from)).setStatus(status());
@@ -235,7 +234,6 @@ public final class Subscription {
         }
         outbox.add(delivery, changes, progress.build());
         sent += changes.size();
-        onSent.accept(source, (long) changes.size());
     }
 
     private static String position(Feed feed) {
@@ -277,13 +275,12 @@ public final class Subscription {
         });
     }
 
-    /** The listener is told on the source's loop how many changes each batch has. */
-    void onSent(BiConsumer<Source, Long> listener) {
-        onSent = listener;
+    void serve(String name) {
+        caller = name;
     }
 
     /** Empty for another source, on whose loop this is called. */
-    Optional<Progress> progress(Source of, String caller) {
+    Optional<Progress> progress(Source of) {
         return of.equals(source) && feed != null
                 ? Optional.of(new Progress(
                         caller, request.getTablesList(), feed.position().map(Position::cursor), sent))
