@@ -2,6 +2,7 @@ package dev.tailrace.bench;
 
 import dev.tailrace.bench.report.Report;
 import dev.tailrace.bench.side.Debezium;
+import dev.tailrace.bench.side.Side;
 import dev.tailrace.bench.side.Tailrace;
 import dev.tailrace.bench.source.Database;
 import dev.tailrace.bench.source.Layout;
@@ -32,6 +33,10 @@ public final class Bench {
 
     public Report report() {
         return report;
+    }
+
+    public boolean isQuick() {
+        return options.quick;
     }
 
     public int size(int full, int quick) {
@@ -77,6 +82,28 @@ public final class Bench {
             throws IOException, InterruptedException {
         return new Tailrace(
                 sources, jvm(serviceOptions, options.serviceJvm), jvm(subscriberOptions, options.subscriberJvm));
+    }
+
+    /** Runs the same steps on each side in turn, and reports Tailrace's figure over Debezium's. */
+    public void compare(Database source, String name, String unit, double limit, Trial trial) throws Exception {
+        double ours;
+        try (Tailrace tailrace = tailrace(source)) {
+            ours = trial.run(tailrace);
+            report.figure(name + "-tailrace", ours, unit);
+        }
+        if (hasDebezium()) {
+            try (Debezium debezium = debezium()) {
+                double theirs = trial.run(debezium);
+                report.figure(name + "-debezium", theirs, unit);
+                report.atMost(name + "-vs-debezium", ours / theirs, limit);
+            }
+        }
+    }
+
+    /** Steps that give one figure. */
+    @FunctionalInterface
+    public interface Trial {
+        double run(Side side) throws Exception;
     }
 
     public Debezium debezium() throws IOException {

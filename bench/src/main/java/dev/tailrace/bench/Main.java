@@ -112,6 +112,10 @@ public final class Main implements Callable<Integer> {
 
     private static boolean run(Scenario scenario, Bench bench) {
         System.out.println("\n" + scenario);
+        if (scenario.countsStatements() && !bench.server().isSandbox()) {
+            System.out.println("(left out: only the sandbox counts statements)");
+            return true;
+        }
         long start = System.nanoTime();
         try {
             scenario.run(bench);

@@ -53,6 +53,9 @@ public final class SdkReader extends Reader {
 
     @Override
     protected AutoCloseable start(Job job) {
+        if (job.has("partitions")) {
+            return Partitions.read(job, newTally(job), Reader::fail);
+        }
         ClientBuilder builder = TailraceClient.builder(job.get("endpoint"));
         TailraceClient client = (job.has("trust") ? builder.trust(Path.of(job.get("trust"))) : builder).build();
         Subscriber subscriber = client.subscriber(request(job));

@@ -90,7 +90,12 @@ public abstract class Side implements AutoCloseable {
 
     /** Ends every read. */
     public final void stop() throws IOException {
-        ask("stop", "");
+        stopAllBut(0);
+    }
+
+    /** Ends every read but the first few. */
+    public final void stopAllBut(int spared) throws IOException {
+        ask("stop", "" + spared);
     }
 
     public final Pass drain(Job job, Sum written) throws IOException {
@@ -103,7 +108,7 @@ public abstract class Side implements AutoCloseable {
         Pass start = begin(jobs);
         await(events);
         Pass end = meters();
-        return end.since(start, events, verified(ask("stop", ""), written));
+        return end.since(start, events, verified(ask("stop", "0"), written));
     }
 
     private List<Receipt> verified(String answer, List<Sum> written) {

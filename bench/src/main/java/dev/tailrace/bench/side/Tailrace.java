@@ -67,6 +67,11 @@ public final class Tailrace extends Side {
         return reader;
     }
 
+    /** Needs a certificate among the service's options. */
+    public String tlsEndpoint() throws IOException, InterruptedException {
+        return service.awaitLog("(https://[\\w.]+:\\d+)\\D");
+    }
+
     public String endpoint() {
         return endpoint;
     }
@@ -74,6 +79,13 @@ public final class Tailrace extends Side {
     @Override
     public Job fromNow(Database database) {
         return from(database, "now");
+    }
+
+    /** Starts a subscriber at each place, whose handler never returns. */
+    public void stall(Database database, List<String> starts) throws IOException {
+        for (String start : starts) {
+            start(from(database, start).with("handler", "stalled"));
+        }
     }
 
     public Job from(Database database, String start) {

@@ -116,13 +116,13 @@ public final class Database implements AutoCloseable {
         return layout.sumOfUpdates(LongStream.range(0, nextId));
     }
 
-    public String head() throws SQLException {
-        return lsn("SELECT sys.fn_cdc_get_max_lsn()");
+    /** Frees the space that the first table's changes take. */
+    public void discardChanges() throws SQLException {
+        run("EXEC sys.sp_cdc_cleanup_change_table 'dbo_Orders', " + head() + ", 1000000");
     }
 
-    /** The LSN of the commit that inserted a row of the first table. */
-    public String commitOf(long id) throws SQLException {
-        return lsn("SELECT TOP (1) [__$start_lsn] FROM cdc.dbo_Orders_CT WHERE Id = " + id);
+    public String head() throws SQLException {
+        return lsn("SELECT sys.fn_cdc_get_max_lsn()");
     }
 
     private void write(int rows, int perTransaction, int activeTables) throws SQLException {

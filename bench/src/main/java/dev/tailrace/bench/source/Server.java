@@ -63,9 +63,10 @@ public final class Server implements AutoCloseable {
         return new Server("127.0.0.1", port, "sa", password, new Sandbox(process, log));
     }
 
-    public static Server at(String url) throws SQLException {
+    public static Server at(String typed) throws SQLException {
+        String url = typed.strip().replaceFirst("(?i)^(jdbc:)?sqlserver:", "jdbc:sqlserver:");
         String form = "--url must look like jdbc:sqlserver://HOST:PORT;user=USER;password=PASSWORD";
-        if (!url.regionMatches(true, 0, "jdbc:sqlserver://", 0, 17)) {
+        if (!url.startsWith("jdbc:sqlserver://")) {
             throw new IllegalArgumentException(form);
         }
         Map<String, String> parts = new HashMap<>();

@@ -68,7 +68,7 @@ public abstract class Reader {
             case "await" -> await(Long.parseLong(argument));
             case "uncharged" -> checkingNanos.get();
             case "take" -> take();
-            case "stop" -> stop();
+            case "stop" -> stop(Integer.parseInt(argument));
             default -> throw new IllegalArgumentException("Unknown command " + command);
         };
     }
@@ -95,13 +95,15 @@ public abstract class Reader {
         return tallies.stream().map(tally -> tally.take().format()).collect(joining(" "));
     }
 
-    private String stop() throws Exception {
-        for (AutoCloseable read : running) {
+    /** Spares the first reads, which must each have a tally. */
+    private String stop(int spared) throws Exception {
+        List<AutoCloseable> ending = running.subList(spared, running.size());
+        for (AutoCloseable read : ending) {
             read.close();
         }
-        running.clear();
+        ending.clear();
         String receipts = take();
-        tallies.clear();
+        tallies.subList(spared, tallies.size()).clear();
         return receipts;
     }
 }
