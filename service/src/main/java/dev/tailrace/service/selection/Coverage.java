@@ -95,7 +95,8 @@ public final class Coverage {
         List<Table> selected = selected(catalog);
         for (Table table : selected) {
             Followed known = followed.get(table.id());
-            boolean isNew = table.isWhole() && (known == null || known.instanceId() == firstInstance(table));
+            boolean awaited = known != null && known.start().isAfter(lsn) && known.instanceId() == firstInstance(table);
+            boolean isNew = table.isWhole() && (known == null || awaited);
             if (!table.covers(lsn) && !isNew) {
                 throw Gaps.of(table, Gaps.place(lsn));
             }

@@ -165,6 +165,22 @@ class GapsTest extends Staged {
     }
 
     @Test
+    void aRestoreToBeforeTheFirstScanDoesNotMakeAFollowedTableNew() {
+        link.catalogs = new Catalogs(true);
+        db.create("t", Design.NARROW);
+        db.enable("t");
+        int beforeTheScan = db.primary().events;
+        insert("t", 1, 1);
+        db.captureAll();
+        Tap tap = follow(from(EARLIEST));
+
+        db.restore(beforeTheScan);
+        settle();
+
+        assertThat(tap.error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t");
+    }
+
+    @Test
     void aSecondaryThatHasCapturedNothingYetIsOnlyBehind() {
         db.create("t", Design.NARROW);
         db.enable("t");
