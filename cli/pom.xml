@@ -27,6 +27,10 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.tailrace</groupId>
       <artifactId>tailrace-client-sdk</artifactId>
       <version>${project.version}</version>

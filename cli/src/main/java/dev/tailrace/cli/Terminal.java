@@ -2,10 +2,13 @@ package dev.tailrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
@@ -18,9 +21,16 @@ import java.util.Map;
  * @param out fails when its reader has gone, which {@code System.out} would hide
  * @param interactive the output is a terminal
  */
-record Terminal(OutputStream out, PrintStream err, boolean interactive, Map<String, String> environment, Clock clock) {
+record Terminal(
+        InputStream in,
+        OutputStream out,
+        PrintStream err,
+        boolean interactive,
+        Map<String, String> environment,
+        Clock clock) {
     static Terminal system() {
         return new Terminal(
+                System.in,
                 new FileOutputStream(FileDescriptor.out),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 isTerminal(),
@@ -39,9 +49,23 @@ record Terminal(OutputStream out, PrintStream err, boolean interactive, Map<Stri
         out.write((Printable.of(line) + "\n").getBytes(UTF_8));
     }
 
+    void printLines(String lines) throws IOException {
+        for (String line : lines.lines().toList()) {
+            print(line);
+        }
+    }
+
     /** Writes one line to standard error. */
     void note(String line) {
         err.println(Printable.of(line));
+    }
+
+    /** Asks on standard error, and takes only a yes for one. */
+    boolean agrees(String question) throws IOException {
+        err.print(Printable.of(question) + " [y/N] ");
+        err.flush();
+        String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+        return answer != null && answer.strip().matches("(?i)y|yes");
     }
 
     @SuppressWarnings("SystemConsoleNull")

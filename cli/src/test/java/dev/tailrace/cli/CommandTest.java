@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.client.script.ScriptedServer;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
@@ -25,6 +26,7 @@ abstract class CommandTest {
 
     final Map<String, String> environment = new HashMap<>();
     boolean interactive;
+    String typed = "";
 
     record Result(int exit, String out, String err) {}
 
@@ -37,7 +39,13 @@ abstract class CommandTest {
             all.addAll(List.of("--server", server.address()));
         }
         int exit = Main.run(
-                new Terminal(out, new PrintStream(err, true, UTF_8), interactive, environment, clock),
+                new Terminal(
+                        new ByteArrayInputStream(typed.getBytes(UTF_8)),
+                        out,
+                        new PrintStream(err, true, UTF_8),
+                        interactive,
+                        environment,
+                        clock),
                 all.toArray(String[]::new));
         return new Result(exit, out.toString(UTF_8), err.toString(UTF_8));
     }

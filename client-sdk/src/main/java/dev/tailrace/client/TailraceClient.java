@@ -1,5 +1,6 @@
 package dev.tailrace.client;
 
+import dev.tailrace.client.admin.Admin;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +57,9 @@ public interface TailraceClient extends AutoCloseable {
 
     /** Finds a commit's time. It is absent when the source retains no commit with exactly that LSN. */
     Optional<Instant> lsnToTime(String source, Lsn lsn);
+
+    /** Sets up and diagnoses capture in a source. It needs the caller's admin grant. */
+    Admin admin(String source);
 
     /** Closes every subscription of this client. */
     @Override

@@ -91,6 +91,20 @@ public final class Times {
         return local.toInstant(offsets.get(0));
     }
 
+    /**
+     * Returns a length of time such as {@code 90s}, {@code 3 days} or {@code 1h 30m}.
+     *
+     * @throws IllegalArgumentException if the text is not one
+     */
+    public static Duration duration(String text) {
+        String plain = text.strip().toLowerCase(Locale.ROOT);
+        if (!plain.equals("0") && !AGE.matcher(plain + "ago").matches()) {
+            throw new IllegalArgumentException("'" + text
+                    + "' is not a length of time. Give whole numbers with units, such as 5s, 90m, 12h or 3d.");
+        }
+        return age(plain);
+    }
+
     private static Duration age(String text) {
         return AMOUNT.matcher(text)
                 .results()

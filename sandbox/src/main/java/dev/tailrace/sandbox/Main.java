@@ -1,5 +1,6 @@
 package dev.tailrace.sandbox;
 
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.tds.Listener;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,6 +51,12 @@ public final class Main implements Callable<Integer> {
     int version = 2022;
 
     @Option(
+            names = "--platform",
+            paramLabel = "NAME",
+            description = "sql-server, express, azure-sql, rds or cloud-sql. Default: ${DEFAULT-VALUE}.")
+    String platform = "sql-server";
+
+    @Option(
             names = "--redirect-port",
             paramLabel = "N",
             description = "Also listen here, and send each login on to the main port.")
@@ -84,8 +91,11 @@ public final class Main implements Callable<Integer> {
     }
 
     private Sandbox.Builder configure() {
-        Sandbox.Builder builder =
-                Sandbox.builder(password).port(port).timeZone(zone).version(version);
+        Sandbox.Builder builder = Sandbox.builder(password)
+                .port(port)
+                .timeZone(zone)
+                .version(version)
+                .platform(Platform.named(platform));
         statementLog.ifPresent(builder::statementLog);
         redirectPort.ifPresent(builder::redirectPort);
         return certificateNames.isEmpty() ? builder : builder.certificateNames(certificateNames);

@@ -1,6 +1,7 @@
 package dev.tailrace.sandbox;
 
 import dev.tailrace.sandbox.api.Server;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.cdc.ChangeDataCapture;
 import dev.tailrace.sandbox.engine.Engine;
 import dev.tailrace.sandbox.tds.Listener;
@@ -39,7 +40,8 @@ public final class Sandbox implements AutoCloseable {
         certificate = SelfSignedCertificate.generate(options.certificateNames);
         log = options.statementLog == null ? null : new FileOutputStream(options.statementLog.toFile());
         engine = new Engine(
-                new Engine.Options(options.password, options.zone, options.version), List.of(new ChangeDataCapture()));
+                new Engine.Options(options.password, options.zone, options.version, options.platform),
+                List.of(new ChangeDataCapture()));
         Server server = log == null ? engine : new StatementLog(engine, log);
         try {
             int majorVersion = Objects.requireNonNull(MAJOR_VERSIONS.get(options.version));
@@ -96,6 +98,7 @@ public final class Sandbox implements AutoCloseable {
         private List<String> certificateNames = List.of("localhost", Listener.HOST);
         private ZoneId zone = ZoneOffset.UTC;
         private int version = 2022;
+        private Platform platform = Platform.SQL_SERVER;
 
         private Builder(String password) {
             this.password = password;
@@ -137,6 +140,11 @@ public final class Sandbox implements AutoCloseable {
                 throw new IllegalArgumentException("The version must be 2019 or 2022, not " + year);
             }
             version = year;
+            return this;
+        }
+
+        public Builder platform(Platform platform) {
+            this.platform = platform;
             return this;
         }
 

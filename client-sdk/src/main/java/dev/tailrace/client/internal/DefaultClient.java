@@ -12,6 +12,7 @@ import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.client.TableInfo;
 import dev.tailrace.client.TailraceClient;
 import dev.tailrace.client.TimeRelation;
+import dev.tailrace.client.admin.Admin;
 import dev.tailrace.client.internal.decode.Messages;
 import dev.tailrace.client.internal.rpc.Backoff;
 import dev.tailrace.client.internal.rpc.Endpoint;
@@ -95,6 +96,11 @@ public final class DefaultClient implements TailraceClient {
         return Messages.point(
                         replicas.ask(service -> service.mapLsnToTime(request)).getPoint())
                 .map(LogPoint::time);
+    }
+
+    @Override
+    public Admin admin(String source) {
+        return new DefaultAdmin(replicas, requireNonNull(source, "source"));
     }
 
     @Override

@@ -28,6 +28,9 @@ public final class Access {
                         .orElse("guest");
         include(Database.key(user));
         include("public");
+        if (user.equals("dbo")) {
+            include("db_owner");
+        }
     }
 
     private void include(String principal) {

@@ -18,6 +18,8 @@ public interface Context {
     /** What the session's login may do in {@link #database}. */
     Access access();
 
+    boolean hasOnServer(String permission);
+
     /** The server's clock, in the server's zone. */
     LocalDateTime now();
 

@@ -1,5 +1,7 @@
 package dev.tailrace.sandbox.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.sandbox.api.SqlType;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -39,6 +41,9 @@ public final class Database {
     public final Map<Permission, Boolean> permissions = new ConcurrentHashMap<>();
     /** The options that are on, by lower-case name, and the ids of the tables that are tracked. */
     public final Map<Object, Boolean> flags = new ConcurrentHashMap<>();
+
+    /** The options that have a value, by lower-case name. */
+    public final Map<String, String> properties = new ConcurrentHashMap<>();
 
     private final int id;
     private final String name;
@@ -82,6 +87,7 @@ public final class Database {
         copy.memberships.putAll(memberships);
         copy.permissions.putAll(permissions);
         copy.flags.putAll(flags);
+        copy.properties.putAll(properties);
         return copy;
     }
 
@@ -102,6 +108,11 @@ public final class Database {
                 .filter(Table.class::isInstance)
                 .map(Table.class::cast)
                 .toList();
+    }
+
+    /** The login behind {@code dbo}. After a restore the server may not have it. */
+    public String owner() {
+        return requireNonNull(principals.get("dbo")).login();
     }
 
     public boolean cdcEnabled() {

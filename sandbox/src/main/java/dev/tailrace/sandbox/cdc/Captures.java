@@ -3,6 +3,7 @@ package dev.tailrace.sandbox.cdc;
 import dev.tailrace.sandbox.api.SqlError;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Database;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.catalog.Routine;
 import dev.tailrace.sandbox.catalog.Routine.Parameter;
 import dev.tailrace.sandbox.engine.Extension.Host;
@@ -35,12 +36,29 @@ final class Captures {
         return of(database);
     }
 
+    boolean onAzure() {
+        return host.platform() == Platform.AZURE_SQL;
+    }
+
     Capture owned(Context context) {
+        requireOwner(context);
+        return enabled(context);
+    }
+
+    /** Azure SQL Database has no sysadmin, and lets db_owner enable and disable a database. */
+    void requireEnabler(Context context) {
+        if (onAzure()) {
+            requireOwner(context);
+        } else {
+            requireSysadmin(context);
+        }
+    }
+
+    private static void requireOwner(Context context) {
         if (!context.access().owner()) {
             throw new SqlError(
                     22904, "Caller is not authorized to initiate the requested action. DBO privileges are required.");
         }
-        return enabled(context);
     }
 
     static void requireSysadmin(Context context) {

@@ -3,6 +3,9 @@ package dev.tailrace.sandbox.cdc;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Database;
 import dev.tailrace.sandbox.engine.Extension;
+import dev.tailrace.sandbox.engine.Extension.Ddl;
+import dev.tailrace.sandbox.engine.Extension.Host;
+import dev.tailrace.sandbox.engine.Extension.Write;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +31,7 @@ public final class ChangeDataCapture implements Extension {
         LsnFunctions.register(captures);
         ScanHistory.register(captures);
         Preload.register(captures);
+        Hosting.register(captures);
         var unused = scheduler.scheduleWithFixedDelay(
                 () -> captures().all().forEach(capture -> capture.jobs.cleanUpIfDue()), 1, 1, TimeUnit.SECONDS);
     }
@@ -84,6 +88,11 @@ public final class ChangeDataCapture implements Extension {
         if (backup.hasJobs() && database.name().equalsIgnoreCase(backup.databaseName())) {
             capture.jobs.create();
         }
+    }
+
+    @Override
+    public boolean holdsLog(Database database) {
+        return database.cdcEnabled() && !captures().of(database).log.oldest(1).isEmpty();
     }
 
     @Override

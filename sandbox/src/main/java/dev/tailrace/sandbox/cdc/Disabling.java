@@ -15,7 +15,7 @@ final class Disabling {
 
     static void register(Captures captures) {
         captures.procedure("sp_cdc_disable_db", (context, none, results) -> {
-            Captures.requireSysadmin(context);
+            captures.requireEnabler(context);
             if (context.database().cdcEnabled()) {
                 database(context, captures.enabled(context));
             } else {

@@ -8,6 +8,7 @@ import dev.tailrace.sandbox.api.SqlError;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Database;
 import dev.tailrace.sandbox.catalog.Index;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.catalog.Table;
 import dev.tailrace.sandbox.catalog.TableColumn;
 import dev.tailrace.sandbox.tsql.Name;
@@ -45,7 +46,11 @@ final class Enabling {
     }
 
     private static void database(Context context, Captures captures, Results results) {
-        Captures.requireSysadmin(context);
+        captures.requireEnabler(context);
+        if (captures.host.platform() == Platform.EXPRESS) {
+            throw new SqlError(
+                    22988, "This instance of SQL Server is the Express Edition, which has no Change Data Capture.");
+        }
         Database database = context.database();
         if (database.id() <= LAST_SYSTEM_DATABASE) {
             throw new SqlError(
@@ -57,9 +62,14 @@ final class Enabling {
             results.info(22905, "Database '" + database.name() + "' is already enabled for Change Data Capture.");
             return;
         }
+        if (Sql.value(context, "SELECT SUSER_SNAME(sid) FROM sys.database_principals WHERE name = 'dbo'") == null) {
+            throw new SqlError(
+                    22830, "Could not update the metadata. The error returned was 15517: cannot execute as dbo.");
+        }
         JobProcedures.defineJobsTable(captures);
         context.atomically(() -> {
             Metadata.create(context);
+            JobProcedures.defineLocalJobsTable(context, captures);
             context.setCdcEnabled(true);
             return database;
         });

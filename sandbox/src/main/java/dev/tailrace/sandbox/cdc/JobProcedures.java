@@ -8,8 +8,10 @@ import dev.tailrace.sandbox.catalog.Columns;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Routine;
 import dev.tailrace.sandbox.cdc.Jobs.Settings;
+import dev.tailrace.sandbox.types.Errors;
 import dev.tailrace.sandbox.types.Types;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -32,8 +34,10 @@ final class JobProcedures {
     static void register(Captures captures) {
         var procedures = new JobProcedures(captures);
         var type = optional("@job_type", Types.nvarchar(20), CAPTURE);
-        captures.procedure("sp_cdc_start_job", procedures::start, type);
-        captures.procedure("sp_cdc_stop_job", procedures::stop, type);
+        if (!captures.onAzure()) {
+            captures.procedure("sp_cdc_start_job", procedures::start, type);
+            captures.procedure("sp_cdc_stop_job", procedures::stop, type);
+        }
         captures.procedure("sp_cdc_help_jobs", procedures::help);
         captures.procedure(
                 "sp_cdc_change_job",
@@ -78,8 +82,30 @@ final class JobProcedures {
                 }));
     }
 
-    private void start(Context context, @Nullable Object[] arguments, Results results) {
+    /** Azure SQL Database keeps the settings in the database itself. */
+    static void defineLocalJobsTable(Context context, Captures captures) {
+        if (captures.onAzure()) {
+            var columns = Columns.of("job_type nvarchar(20), " + SETTINGS);
+            context.define("cdc", "cdc_jobs", new Routine.TableFunction(List.of(), columns, (caller, none) -> {
+                Capture capture = captures.of(caller.database());
+                return types(capture)
+                        .map(type -> Arrays.copyOfRange(row(capture, type, type, type, type), 2, 9))
+                        .toList();
+            }));
+        }
+    }
+
+    private Capture underAgent(Context context) {
         Capture capture = captures.owned(context);
+        if (!captures.host.agent().get()) {
+            throw new SqlError(
+                    22022, "SQLServerAgent is not currently running so it cannot be notified of this action.");
+        }
+        return capture;
+    }
+
+    private void start(Context context, @Nullable Object[] arguments, Results results) {
+        Capture capture = underAgent(context);
         String type = type(capture, arguments[0]);
         if (type.equals(CLEANUP)) {
             Cleanup.expired(context, capture);
@@ -92,7 +118,7 @@ final class JobProcedures {
     }
 
     private void stop(Context context, @Nullable Object[] arguments, Results results) {
-        Capture capture = captures.owned(context);
+        Capture capture = underAgent(context);
         String type = type(capture, arguments[0]);
         if (type.equals(CLEANUP) || !capture.jobs.running()) {
             throw refused("stop", name(capture, type), "not currently running");
@@ -116,6 +142,9 @@ final class JobProcedures {
         boolean cleanup = type(capture, arguments[0]).equals(CLEANUP);
         if (Stream.of(arguments).skip(cleanup ? 1 : 5).limit(4).anyMatch(value -> value != null)) {
             throw new SqlError(cleanup ? 22996 : 22995, "A setting was given that does not apply to this type of job.");
+        }
+        if (captures.onAzure() && (arguments[3] != null || arguments[4] != null)) {
+            throw Errors.unsupported("Changing when Azure SQL Database's scheduler runs");
         }
         Settings old = capture.jobs.settings();
         capture.jobs.change(new Settings(

@@ -2,6 +2,7 @@ package dev.tailrace.sandbox.cdc;
 
 import dev.tailrace.sandbox.api.SqlError;
 import dev.tailrace.sandbox.catalog.Context;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.engine.Extension.Host;
 import java.lang.System.Logger.Level;
 import java.time.LocalDate;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Jobs {
     private static final System.Logger LOG = System.getLogger(Jobs.class.getName());
     private static final int CLEANUP_HOUR = 2;
+    private static final long AZURE_SECONDS = 20;
     /** How often a job with no polling interval scans a quiet log, or tries again after a failure. */
     private static final long QUIET_MILLIS = 100;
 
@@ -62,8 +64,19 @@ final class Jobs {
         if (!exist) {
             exist = true;
             cleanedFor = cleanupDay();
+            followAgent();
+        }
+    }
+
+    /** The capture job starts and stops with Agent. Returns what waits for a scan under way to end. */
+    synchronized Runnable followAgent() {
+        if (!host.agent().get()) {
+            return stop();
+        }
+        if (exist && !running()) {
             start();
         }
+        return () -> {};
     }
 
     synchronized void drop() {
@@ -96,18 +109,19 @@ final class Jobs {
     }
 
     private void work(Run job) {
-        Settings limits = job.settings;
+        boolean scheduler = host.platform() == Platform.AZURE_SQL;
         try {
             do {
+                Settings limits = scheduler ? settings : job.settings;
+                long pause = scheduler ? AZURE_SECONDS : limits.pollingInterval;
                 boolean scanned =
                         attempt(context -> capture.scanner.scan(context, limits.maxTransactions, limits.maxScans));
                 if (!limits.continuous) {
                     return;
                 }
-                if (limits.pollingInterval == 0 && scanned && job.stop.getCount() > 0) {
+                if (pause == 0 && scanned && job.stop.getCount() > 0) {
                     capture.log.awaitCommit(QUIET_MILLIS);
-                } else if (job.stop.await(
-                        Math.max(1000 * limits.pollingInterval, QUIET_MILLIS), TimeUnit.MILLISECONDS)) {
+                } else if (job.stop.await(Math.max(1000 * pause, QUIET_MILLIS), TimeUnit.MILLISECONDS)) {
                     return;
                 }
             } while (job.stop.getCount() > 0);
@@ -121,7 +135,7 @@ final class Jobs {
     /** Cleanup runs when the server's clock passes 02:00. */
     void cleanUpIfDue() {
         LocalDate day = cleanupDay();
-        if (exist && day.isAfter(cleanedFor)) {
+        if (exist && host.agent().get() && day.isAfter(cleanedFor)) {
             attempt(context -> Cleanup.expired(context, capture));
         }
         cleanedFor = day;

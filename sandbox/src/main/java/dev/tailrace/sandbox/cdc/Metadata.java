@@ -51,7 +51,7 @@ final class Metadata {
 
     static void drop(Context context) {
         BY_INSTANCE.forEach(table -> context.query("DROP TABLE cdc." + table));
-        context.query("DROP TABLE cdc.lsn_time_mapping; DROP SCHEMA cdc");
+        context.query("DROP VIEW IF EXISTS cdc.cdc_jobs; DROP TABLE cdc.lsn_time_mapping; DROP SCHEMA cdc");
     }
 
     static Table table(Context context, String name) {

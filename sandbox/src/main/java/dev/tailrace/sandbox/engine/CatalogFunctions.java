@@ -7,6 +7,7 @@ import dev.tailrace.sandbox.api.SqlType;
 import dev.tailrace.sandbox.api.TypedValue;
 import dev.tailrace.sandbox.catalog.Access;
 import dev.tailrace.sandbox.catalog.Database;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.catalog.Routine;
 import dev.tailrace.sandbox.catalog.SchemaObject;
 import dev.tailrace.sandbox.catalog.Table;
@@ -96,6 +97,11 @@ record CatalogFunctions(Engine engine) {
                 2,
                 (c, a) -> database(a[0]).map(database -> switch (text(a[1]).toLowerCase(Locale.ROOT)) {
                     case "collation" -> new TypedValue(SYSNAME, database.collation());
+                    case "serviceobjective" ->
+                        engine.platform() == Platform.AZURE_SQL
+                                ? new TypedValue(
+                                        SYSNAME, database.properties.getOrDefault("service_objective", "GP_Gen5_2"))
+                                : null;
                     case "status" -> new TypedValue(SYSNAME, "ONLINE");
                     case "updateability" -> new TypedValue(SYSNAME, "READ_WRITE");
                     default -> throw Errors.unsupported("The database property " + a[1]);

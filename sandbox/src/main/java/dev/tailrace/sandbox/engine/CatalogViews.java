@@ -43,7 +43,7 @@ record CatalogViews(Engine engine) {
                 """
                 name sysname, database_id int, create_date datetime, compatibility_level tinyint, collation_name sysname,
                 is_read_only bit, state tinyint, state_desc nvarchar(60), snapshot_isolation_state tinyint,
-                is_read_committed_snapshot_on bit, is_cdc_enabled bit""",
+                is_read_committed_snapshot_on bit, is_cdc_enabled bit, log_reuse_wait_desc nvarchar(60)""",
                 c -> engine.databases().stream()
                         .map(d -> row(
                                 d.name(),
@@ -56,7 +56,10 @@ record CatalogViews(Engine engine) {
                                 "ONLINE",
                                 d.flags.containsKey("allow_snapshot_isolation") ? 1 : 0,
                                 d.flags.containsKey("read_committed_snapshot"),
-                                d.cdcEnabled())));
+                                d.cdcEnabled(),
+                                engine.extensions.stream().anyMatch(each -> each.holdsLog(d))
+                                        ? "REPLICATION"
+                                        : "NOTHING")));
         view(
                 "database_recovery_status",
                 "database_id int, database_guid uniqueidentifier, recovery_fork_guid uniqueidentifier",
@@ -78,8 +81,13 @@ record CatalogViews(Engine engine) {
                         .map(login -> row(login.name(), "S")));
         view(
                 "database_principals",
-                "name sysname, principal_id int, type char(1)",
-                c -> c.database().principals.values().stream().map(p -> row(p.name(), p.id(), p.role() ? "R" : "S")));
+                "name sysname, principal_id int, type char(1), sid varbinary(85)",
+                c -> c.database().principals.values().stream()
+                        .map(p -> row(
+                                p.name(),
+                                p.id(),
+                                p.role() ? "R" : "S",
+                                p.login().isEmpty() ? null : Administration.sid(p.login()))));
     }
 
     private void objects() {

@@ -28,8 +28,10 @@ final class Databases {
     private final Set<Database> restoring = ConcurrentHashMap.newKeySet();
     private final Map<String, Backup> backups = new ConcurrentHashMap<>();
 
-    void createSystemDatabases(LocalDateTime now) {
-        List.of("master", "tempdb", "model", "msdb").forEach(name -> create(name, Collation.DEFAULT, now));
+    void createSystemDatabases(LocalDateTime now, boolean msdb) {
+        List<String> names = List.of("master", "tempdb", "model", "msdb").subList(0, msdb ? 4 : 3);
+        names.forEach(name -> byName.put(
+                name, new Database(names.indexOf(name) + 1, name, Collation.DEFAULT, now, UUID.randomUUID())));
     }
 
     Optional<Database> find(String name) {
@@ -58,7 +60,7 @@ final class Databases {
     }
 
     private int freeId() {
-        return byName.values().stream().mapToInt(Database::id).max().orElse(0) + 1;
+        return byName.values().stream().mapToInt(Database::id).reduce(4, Math::max) + 1;
     }
 
     /** Ends the sessions in a database, takes it away, and frees its rows. */

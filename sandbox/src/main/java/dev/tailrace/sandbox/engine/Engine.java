@@ -6,6 +6,7 @@ import dev.tailrace.sandbox.api.SqlError;
 import dev.tailrace.sandbox.catalog.Access;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Database;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.catalog.Routine;
 import dev.tailrace.sandbox.odbc.OdbcProcedures;
 import dev.tailrace.sandbox.storage.Store;
@@ -18,6 +19,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -29,7 +31,7 @@ public final class Engine implements Server, Extension.Host, AutoCloseable {
      *
      * @param version 2019 or 2022
      */
-    public record Options(String saPassword, ZoneId zone, int version) {
+    public record Options(String saPassword, ZoneId zone, int version, Platform platform) {
         public Options {
             if (version != 2019 && version != 2022) {
                 throw new IllegalArgumentException("The version must be 2019 or 2022, not " + version);
@@ -44,6 +46,7 @@ public final class Engine implements Server, Extension.Host, AutoCloseable {
     final Store store = new Store();
     final Databases databases = new Databases();
     final Faults faults = new Faults();
+    final Administration administration = new Administration();
     final Map<String, Login> logins = new ConcurrentHashMap<>();
     final Map<String, Routine> routines = new ConcurrentHashMap<>();
     final Map<Integer, EngineSession> sessions = new ConcurrentHashMap<>();
@@ -53,17 +56,19 @@ public final class Engine implements Server, Extension.Host, AutoCloseable {
 
     final AtomicInteger lastId = new AtomicInteger(901_578_250);
 
+    private final AtomicBoolean agent = new AtomicBoolean(true);
     private volatile Duration clockShift = Duration.ZERO;
 
     public Engine(Options options, List<Extension> extensions) {
         this.options = options;
         this.extensions = List.copyOf(extensions);
         logins.put("sa", new Login("sa", options.saPassword(), "master", true));
-        databases.createSystemDatabases(now());
+        databases.createSystemDatabases(now(), platform() != Platform.AZURE_SQL);
         ServerFunctions.register(this);
         CatalogFunctions.register(this);
         CatalogViews.register(this);
         SystemProcedures.register(this);
+        administration.register(this);
         OdbcProcedures.all().forEach((name, procedure) -> register("sys", name, procedure));
         this.extensions.forEach(extension -> extension.start(this));
     }
@@ -137,6 +142,16 @@ public final class Engine implements Server, Extension.Host, AutoCloseable {
     @Override
     public int version() {
         return options.version();
+    }
+
+    @Override
+    public Platform platform() {
+        return options.platform();
+    }
+
+    @Override
+    public AtomicBoolean agent() {
+        return agent;
     }
 
     @Override

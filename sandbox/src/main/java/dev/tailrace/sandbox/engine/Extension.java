@@ -3,11 +3,13 @@ package dev.tailrace.sandbox.engine;
 import dev.tailrace.sandbox.api.Results;
 import dev.tailrace.sandbox.catalog.Context;
 import dev.tailrace.sandbox.catalog.Database;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.catalog.Routine;
 import dev.tailrace.sandbox.catalog.Table;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,11 @@ public interface Extension {
     /** Called before a restored database opens. The one it replaces has been {@link #dropped}. */
     default void restored(Database database, @Nullable Object backup) {}
 
+    /** Whether the log has something that the extension has yet to read. */
+    default boolean holdsLog(Database database) {
+        return false;
+    }
+
     /** Called when a database goes, after its sessions have ended. */
     default void dropped(Database database) {}
 
@@ -72,6 +79,11 @@ public interface Extension {
 
         /** 2019 or 2022. */
         int version();
+
+        Platform platform();
+
+        /** Whether SQL Server Agent is running. */
+        AtomicBoolean agent();
     }
 
     /**

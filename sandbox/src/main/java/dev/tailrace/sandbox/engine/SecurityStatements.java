@@ -115,6 +115,10 @@ record SecurityStatements(Parser in) {
         String key = Database.key(name);
         if (kind.equals("login")) {
             context.requireSysadmin();
+            if (context.session.engine.databases().stream()
+                    .anyMatch(each -> each.owner().equalsIgnoreCase(name))) {
+                throw new SqlError(15174, "Login '" + name + "' owns one or more databases.");
+            }
             context.change(
                     context.session.engine.logins,
                     Database.key(login(context, name).name()),
@@ -185,7 +189,7 @@ record SecurityStatements(Parser in) {
         return Database.key(name);
     }
 
-    private static Login login(SessionContext context, String name) {
+    static Login login(SessionContext context, String name) {
         Login login = context.session.engine.logins.get(Database.key(name));
         if (login == null) {
             throw Errors.notFound(15007, "login", name);

@@ -91,8 +91,8 @@ record ServerFunctions(Engine engine) {
             case "productmajorversion" -> major();
             case "productversion" -> major() + ".0.1000.6";
             case "productlevel" -> "RTM";
-            case "edition" -> "Developer Edition (64-bit)";
-            case "engineedition" -> 3;
+            case "edition" -> engine.platform().edition;
+            case "engineedition" -> engine.platform().engineEdition;
             case "collation" -> Collation.DEFAULT;
             case "servername", "machinename" -> "sandbox";
             case "ishadrenabled", "isclustered" -> 0;

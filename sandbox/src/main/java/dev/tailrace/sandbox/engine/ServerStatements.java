@@ -4,8 +4,10 @@ import dev.tailrace.sandbox.api.Results;
 import dev.tailrace.sandbox.api.SqlError;
 import dev.tailrace.sandbox.api.TypedValue;
 import dev.tailrace.sandbox.catalog.Database;
+import dev.tailrace.sandbox.catalog.Platform;
 import dev.tailrace.sandbox.tsql.Parser;
 import dev.tailrace.sandbox.types.Collation;
+import dev.tailrace.sandbox.types.Errors;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -89,6 +91,16 @@ record ServerStatements(Parser in) {
     }
 
     private BiConsumer<EngineSession, Database> alteration() {
+        if (in.accept("modify", "(", "service_objective", "=")) {
+            String tier = in.next().text();
+            in.expect(")");
+            return (session, database) -> {
+                if (session.engine.platform() != Platform.AZURE_SQL) {
+                    throw Errors.unsupported("A service objective outside Azure SQL Database");
+                }
+                session.context(database).change(database.properties, "service_objective", tier);
+            };
+        }
         in.expect("set");
         String option = in.expectAny(
                 "single_user", "multi_user", "recovery", "read_committed_snapshot", "allow_snapshot_isolation");

@@ -57,6 +57,11 @@ final class SessionContext implements Context {
     }
 
     @Override
+    public boolean hasOnServer(String permission) {
+        return session.hasOnServer(permission);
+    }
+
+    @Override
     public LocalDateTime now() {
         return session.engine.now();
     }

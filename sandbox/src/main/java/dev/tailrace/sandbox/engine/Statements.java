@@ -50,6 +50,7 @@ record Statements(Parser in) {
             case "create", "alter", "drop", "truncate" -> definition();
             case "grant", "deny", "revoke" -> new SecurityStatements(in).permission();
             case "use", "kill", "backup", "restore", "checkpoint" -> new ServerStatements(in).command();
+            case "reconfigure" -> Administration.reconfigure(in);
             default -> control();
         };
         in.accept(";");
@@ -59,6 +60,7 @@ record Statements(Parser in) {
     private Step definition() {
         return switch (in.peek(1).key()) {
             case "database" -> new ServerStatements(in).database();
+            case "authorization" -> Administration.changeOwner(in);
             case "login", "user", "role", "server" -> new SecurityStatements(in).principal();
             case "schema", "type", "function", "view", "procedure" -> new SchemaStatements(in).parse();
             default -> new TableStatements(in).parse();

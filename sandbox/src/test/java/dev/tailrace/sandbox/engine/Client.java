@@ -4,6 +4,7 @@ import dev.tailrace.sandbox.api.Argument;
 import dev.tailrace.sandbox.api.Session;
 import dev.tailrace.sandbox.api.SqlError;
 import dev.tailrace.sandbox.api.TypedValue;
+import dev.tailrace.sandbox.catalog.Platform;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -14,7 +15,9 @@ import java.util.stream.Collectors;
 /** A session whose answers come as text: values apart by commas, rows by semicolons, or else the error's number. */
 record Client(Session session) {
     static Engine engine(Extension... extensions) {
-        Engine engine = new Engine(new Engine.Options("secret", ZoneId.of("Europe/Berlin"), 2022), List.of(extensions));
+        Engine engine = new Engine(
+                new Engine.Options("secret", ZoneId.of("Europe/Berlin"), 2022, Platform.SQL_SERVER),
+                List.of(extensions));
         of(engine, "sa", "master").run("CREATE DATABASE shop");
         return engine;
     }

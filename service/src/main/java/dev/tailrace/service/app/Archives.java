@@ -9,12 +9,15 @@ import dev.tailrace.service.config.Checks;
 import dev.tailrace.service.config.Settings;
 import dev.tailrace.service.history.History;
 import dev.tailrace.service.loop.Steps;
+import dev.tailrace.service.source.Source;
 import dev.tailrace.service.state.Leases;
 import dev.tailrace.service.state.StateDatabase;
+import dev.tailrace.service.subscription.Follower;
 import dev.tailrace.service.subscription.Limits;
 import dev.tailrace.service.subscription.Streams;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.smallrye.mutiny.Uni;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs an archiver for each source that has archive rules. */
 @Singleton
@@ -77,6 +81,10 @@ final class Archives {
                 .filter(settings -> settings.table().matches(table))
                 .flatMap(settings -> settings.changedBy().stream())
                 .findFirst();
+    }
+
+    Stream<Uni<List<Follower>>> followers(Source source) {
+        return archivers.stream().map(archiver -> archiver.followers(source));
     }
 
     void start(@Observes StartupEvent event) {

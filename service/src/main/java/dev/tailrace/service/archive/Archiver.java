@@ -2,7 +2,9 @@ package dev.tailrace.service.archive;
 
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_TABLE_NOT_FOUND;
 
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.Instance;
+import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Lane;
@@ -12,7 +14,9 @@ import dev.tailrace.service.source.Source;
 import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.service.state.Leases;
 import dev.tailrace.service.state.StateDatabase;
+import dev.tailrace.service.subscription.Follower;
 import dev.tailrace.service.subscription.Limits;
+import dev.tailrace.v1.TableSelection;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import java.time.Duration;
@@ -70,6 +74,29 @@ public final class Archiver {
         // No subscription's name has a slash.
         group = "archive/" + source.name().toLowerCase(Locale.ROOT);
         purgeDue = state.loop().nanos();
+    }
+
+    /** How far each table that a rule covers is archived, whichever replica does the work. */
+    public Uni<List<Follower>> followers(Source of) {
+        if (!of.equals(source)) {
+            return Steps.just(List.of());
+        }
+        return state.run(sql -> Spans.ofSource(sql, source.name()))
+                .map(tables -> tables.entrySet().stream()
+                        .filter(table -> ArchiveRule.forTable(
+                                        rules, NamePattern.parse(table.getKey()).asTyped())
+                                .isPresent())
+                        .map(table -> new Follower(
+                                "archive of " + table.getKey(),
+                                List.of(TableSelection.newBuilder()
+                                        .setTable(table.getKey())
+                                        .build()),
+                                Grants.ALL,
+                                Optional.of(table.getValue()
+                                        .get(table.getValue().size() - 1)
+                                        .to()
+                                        .lsn())))
+                        .toList());
     }
 
     public void start() {

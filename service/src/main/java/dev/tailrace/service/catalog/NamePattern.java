@@ -73,6 +73,10 @@ public final class NamePattern {
         return schema.wild() || name.wild();
     }
 
+    public TableName asTyped() {
+        return new TableName(schema.text(), name.text());
+    }
+
     public boolean matches(TableName table) {
         return schema.matches(table.schema()) && name.matches(table.name());
     }

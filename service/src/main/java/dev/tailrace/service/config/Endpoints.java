@@ -21,10 +21,32 @@ public final class Endpoints {
 
     /** The prefix is that of the settings, with its last dot. */
     public static Endpoint of(Config config, String prefix, ConnectionSettings settings, String application) {
+        return of(config, prefix, settings, application, new Account(prefix, settings.username()));
+    }
+
+    /** The source's database under its admin login, if it has one. */
+    public static Optional<Endpoint> ofAdmin(
+            Config config, String prefix, Settings.SourceSettings settings, String application) {
+        Account admin = new Account(prefix + "admin-", settings.adminUsername());
+        if (admin.username().isEmpty()
+                && Secret.find(config, admin.prefix() + "password").isEmpty()) {
+            return Optional.empty();
+        }
+        Checks.required(admin.username(), admin.prefix() + "username");
+        return Optional.of(of(config, prefix, settings, application, admin));
+    }
+
+    /** A user name, and the prefix of its setting and its password's. */
+    private record Account(String prefix, Optional<String> username) {}
+
+    private static Endpoint of(
+            Config config, String prefix, ConnectionSettings settings, String application, Account account) {
         String url = Checks.required(settings.url(), prefix + "url").strip();
         Checks.require(settings.maxConnections() >= 2, prefix + "max-connections must be at least 2");
-        Optional<Secret> password = Secret.find(config, prefix + "password");
-        Login login = JdbcUrl.isOne(url) ? jdbc(prefix, url, settings) : plain(prefix, url, settings, password);
+        Optional<Secret> password = Secret.find(config, account.prefix() + "password");
+        Login login = JdbcUrl.isOne(url)
+                ? jdbc(prefix, url, settings, account)
+                : plain(prefix, url, settings, account, password);
         return new Endpoint(
                 login.host(),
                 login.port(),
@@ -42,7 +64,7 @@ public final class Endpoints {
     private record Login(
             String host, int port, String database, String username, Endpoint.Tls tls, Optional<JdbcUrl> jdbc) {}
 
-    private static Login jdbc(String prefix, String text, ConnectionSettings settings) {
+    private static Login jdbc(String prefix, String text, ConnectionSettings settings, Account account) {
         Endpoint.Tls tls = tls(prefix, settings);
         JdbcUrl url = Checks.under(prefix, () -> new JdbcUrl(text, tls));
         Checks.require(
@@ -50,11 +72,12 @@ public final class Endpoints {
                         || (settings.tls().isEmpty() && settings.tlsCa().isEmpty()),
                 prefix + "url has an encrypt or trustServerCertificate option that contradicts " + prefix
                         + "tls or tls-ca. Keep one");
-        String username = settings.username().map(String::strip).orElse(url.user());
+        String username = account.username().map(String::strip).orElse(url.user());
         return new Login(url.host(), url.port(), url.database(), username, url.tls(), Optional.of(url));
     }
 
-    private static Login plain(String prefix, String text, ConnectionSettings settings, Optional<Secret> password) {
+    private static Login plain(
+            String prefix, String text, ConnectionSettings settings, Account account, Optional<Secret> password) {
         Matcher url = URL.matcher(text);
         int port = url.matches() ? Integer.parseInt(Objects.requireNonNullElse(url.group(3), "" + DEFAULT_PORT)) : 0;
         // The URL is not repeated, since people put passwords into it.
@@ -65,15 +88,16 @@ public final class Endpoints {
         Checks.require(
                 StandardCharsets.US_ASCII
                         .newEncoder()
-                        .canEncode(
-                                Checks.required(password, prefix + "password").get()),
-                prefix
+                        .canEncode(Checks.required(password, account.prefix() + "password")
+                                .get()),
+                account.prefix()
                         + "password must be ASCII, as the driver garbles other characters. A jdbc:sqlserver: URL takes any");
         return new Login(
                 Objects.requireNonNullElse(url.group(1), url.group(2)),
                 port,
                 URLDecoder.decode(url.group(4).replace("+", "%2B"), StandardCharsets.UTF_8),
-                Checks.required(settings.username(), prefix + "username").strip(),
+                Checks.required(account.username(), account.prefix() + "username")
+                        .strip(),
                 tls(prefix, settings),
                 Optional.empty());
     }

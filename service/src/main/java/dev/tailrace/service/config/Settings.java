@@ -43,6 +43,13 @@ public interface Settings {
     Duration leaseDuration();
 
     interface SourceSettings extends ConnectionSettings {
+        Optional<String> adminUsername();
+
+        /** As with the password, {@link Secret} reads it and the file. */
+        Optional<String> adminPassword();
+
+        Optional<String> adminPasswordFile();
+
         Optional<String> timeZone();
 
         @WithDefault("50ms")

@@ -15,6 +15,7 @@ import dev.tailrace.service.position.Position;
 import dev.tailrace.service.position.PositionFormat;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.state.Leases;
+import dev.tailrace.service.subscription.Follower;
 import dev.tailrace.service.subscription.Subscription;
 import dev.tailrace.v1.AcknowledgeRequest;
 import dev.tailrace.v1.CreateSubscriptionRequest;
@@ -26,6 +27,7 @@ import dev.tailrace.v1.ResetSubscriptionRequest;
 import dev.tailrace.v1.Start;
 import dev.tailrace.v1.SubscribeRequest;
 import io.smallrye.mutiny.Uni;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -152,6 +154,30 @@ public final class NamedSubscriptions {
                             request.getToken(),
                             request.getPosition().strip()));
         });
+    }
+
+    /** Each subscription of the source, at its slowest partition. */
+    public Uni<List<Follower>> followers(String source) {
+        return !store.state().isConfigured()
+                ? Steps.just(List.of())
+                : store.all()
+                        .chain(all -> Steps.each(
+                                all.stream()
+                                        .filter(each -> source.equalsIgnoreCase(each.source()))
+                                        .toList(),
+                                each -> stored(each).map(partitions -> follower(each, partitions))));
+    }
+
+    private static Follower follower(Definition definition, List<Leases.Stored> partitions) {
+        return new Follower(
+                "subscription " + definition.name(),
+                definition.request().getTablesList(),
+                Grants.ALL,
+                partitions.stream()
+                        .map(Leases.Stored::start)
+                        .filter(Start::hasPosition)
+                        .map(start -> Follower.reached(PositionFormat.parse(start.getPosition())))
+                        .min(Comparator.naturalOrder()));
     }
 
     private static Lease lease(Definition definition, Leases.Held held) {

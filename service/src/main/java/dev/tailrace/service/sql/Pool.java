@@ -82,7 +82,7 @@ public final class Pool implements Database {
         }
     }
 
-    private void closeIdle() {
+    public void closeIdle() {
         idle.forEach(PooledSession::close);
         idle.clear();
     }

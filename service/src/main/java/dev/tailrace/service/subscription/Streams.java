@@ -69,6 +69,11 @@ public final class Streams {
         return open.stream().flatMap(each -> each.progress(source).stream()).toList();
     }
 
+    /** The same streams, as an administrator needs them. */
+    public List<Follower> followers(Source source) {
+        return open.stream().flatMap(each -> each.asFollower(source).stream()).toList();
+    }
+
     /** For a long answer that is not a subscription. */
     public static void requireUnexpired(Optional<Instant> tokenExpires) {
         if (tokenExpires.filter(Instant.now()::isAfter).isPresent()) {

@@ -123,6 +123,17 @@ public final class Subscription {
         });
     }
 
+    /** How far it has been sent the source's changes. Empty for another source, on whose loop this is called. */
+    Optional<Follower> asFollower(Source of) {
+        return of.equals(source) && feed != null
+                ? Optional.of(new Follower(
+                        "stream of " + caller,
+                        request.getTablesList(),
+                        grants,
+                        feed.position().map(Follower::reached)))
+                : Optional.empty();
+    }
+
     private void pull(UniEmitter<? super byte[]> ready) {
         client = ready;
         outbox.taken();

@@ -72,7 +72,7 @@ public final class Messages {
         return text.isEmpty() ? Optional.empty() : Optional.of(new Position(text));
     }
 
-    private static Optional<Lsn> lsn(String text) {
+    public static Optional<Lsn> lsn(String text) {
         return text.isEmpty() ? Optional.empty() : Optional.of(new Lsn(text));
     }
 
