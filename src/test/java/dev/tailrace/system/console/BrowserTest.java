@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.Empty;
 import dev.tailrace.system.harness.ConsoleApi;
 import dev.tailrace.system.harness.Database;
+import dev.tailrace.system.harness.FaultyProxy;
 import dev.tailrace.system.harness.Service;
 import dev.tailrace.system.harness.ShowLogs;
 import dev.tailrace.system.harness.Source;
@@ -38,6 +39,7 @@ class BrowserTest {
     private static Database marina;
     private static Database odd;
     private static Service service;
+    private static FaultyProxy network;
     private static Browser browser;
     private static String origin;
 
@@ -60,6 +62,7 @@ class BrowserTest {
                         + " UPDATE Boat SET Berth = NULL, Sold = 1 WHERE Id = 8; COMMIT");
         odd = server.newDatabase();
         odd.track("busy");
+        odd.track("cut");
         odd.track("notes", "id bigint PRIMARY KEY, [<b>note] nvarchar(4000), amount decimal(38,2)");
         odd.capture();
         Database state = server.newDatabaseWithoutCdc();
@@ -77,13 +80,15 @@ class BrowserTest {
                 .set("tailrace.access.callers.office.grants.all.source", "*")
                 .set("tailrace.access.callers.office.grants.all.tables", "*")
                 .start();
-        origin = "http://" + service.endpoint();
+        network = new FaultyProxy(service);
+        origin = "http://" + network.endpoint();
         browser = new Browser();
     }
 
     @AfterAll
     static void stop() {
         browser.close();
+        network.close();
         service.close();
         marina.close();
         odd.close();
@@ -235,6 +240,24 @@ class BrowserTest {
 
         browser.find("#predicate").sendKeys("nonesuch > 1", Keys.ENTER);
         browser.awaitText("main", "nonesuch", "stopped");
+    }
+
+    @Test
+    void aTailResumesWhereItsConnectionWasLost() {
+        open("tail?source=odd&table=dbo.cut");
+        browser.awaitText("#state", "live");
+        odd.capture("INSERT INTO cut VALUES (1, 0)");
+        browser.awaitText(".status", "1 change");
+
+        network.refuse();
+        browser.awaitText("main", "reconnecting", "The service does not answer");
+        odd.capture("INSERT INTO cut VALUES (2, 0)");
+        network.heal();
+
+        browser.awaitText(".status", "2 changes", "live");
+        assertThat(browser.texts(".key + dd")).containsExactly("2", "1");
+        assertThat(browser.texts("[role=alert]")).isEmpty();
+        assertThat(browser.complaints()).allMatch(entry -> entry.contains("net::ERR_"));
     }
 
     @Test
