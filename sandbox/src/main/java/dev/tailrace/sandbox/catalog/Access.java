@@ -47,6 +47,9 @@ public final class Access {
 
     /** Guests are let into the system databases only. */
     public boolean mayConnect() {
+        if (database.flags.containsKey(Database.RESTRICTED)) {
+            return sysadmin || identities.contains("db_owner");
+        }
         return !user.equals("guest") || database.id() <= 4;
     }
 

@@ -19,6 +19,9 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class Database {
     public static final String CDC = "cdc";
 
+    /** The flag of a database that only its owners may enter. */
+    public static final String RESTRICTED = "restricted_user";
+
     public record Schema(int id, String name) {}
 
     public record AliasType(int id, String schema, String name, SqlType base, boolean nullable) {}

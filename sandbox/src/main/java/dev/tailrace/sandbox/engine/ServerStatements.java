@@ -103,12 +103,22 @@ record ServerStatements(Parser in) {
         }
         in.expect("set");
         String option = in.expectAny(
-                "single_user", "multi_user", "recovery", "read_committed_snapshot", "allow_snapshot_isolation");
+                "single_user",
+                "restricted_user",
+                "multi_user",
+                "recovery",
+                "read_committed_snapshot",
+                "allow_snapshot_isolation");
         boolean on = !option.endsWith("_user")
                 && in.expectAny("on", "off", "simple", "full").equals("on");
         boolean evict = in.accept("with", "rollback", "immediate");
         return (session, database) -> {
-            session.context(database).change(database.flags, option, on ? true : null);
+            if (option.endsWith("_user")) {
+                session.context(database)
+                        .change(database.flags, Database.RESTRICTED, option.equals(Database.RESTRICTED) ? true : null);
+            } else {
+                session.context(database).change(database.flags, option, on ? true : null);
+            }
             session.others(database).stream()
                     .filter(other -> evict && !other.application.equals(EngineSession.BACKGROUND))
                     .forEach(EngineSession::kill);
