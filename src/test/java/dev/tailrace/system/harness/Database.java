@@ -4,6 +4,7 @@ import static dev.tailrace.system.harness.SqlServer.READER;
 import static dev.tailrace.system.harness.Wait.await;
 
 import dev.tailrace.client.Lsn;
+import java.time.Instant;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -111,6 +112,13 @@ public final class Database extends Session {
         }
     }
 
+    /** The server's clock, well apart from the commits before and after, as those are timed in 1/300 seconds. */
+    public Instant now() {
+        String pause = "WAITFOR DELAY '00:00:00.030'";
+        return Instant.parse(
+                value("%1$s; SELECT CONVERT(varchar(30), SYSUTCDATETIME(), 126); %1$s".formatted(pause)) + "Z");
+    }
+
     public Lsn head() {
         String head = value("SELECT sys.fn_cdc_get_max_lsn()");
         return head.equals("NULL") ? Lsn.ZERO : new Lsn(head);
@@ -120,6 +128,32 @@ public final class Database extends Session {
     public void cleanUp(String instance, Lsn mark) {
         patiently("EXEC sys.sp_cdc_cleanup_change_table @capture_instance = %s, @low_water_mark = %s, @threshold = 5000"
                 .formatted(literal(instance), mark));
+    }
+
+    /** Returns the name of the backup's file, which is in the server's backup folder. */
+    public String backUp(String label) {
+        String file = name + "_" + label + ".bak";
+        server.master().run("BACKUP DATABASE %s TO DISK = '%s' WITH INIT".formatted(name, file));
+        return file;
+    }
+
+    public void restore(String file) {
+        disconnect();
+        server.master()
+                .run(
+                        "ALTER DATABASE " + name + " SET RESTRICTED_USER WITH ROLLBACK IMMEDIATE",
+                        "RESTORE DATABASE %s FROM DISK = '%s' WITH REPLACE, KEEP_CDC".formatted(name, file),
+                        "ALTER DATABASE " + name + " SET MULTI_USER");
+        if (server.isSandbox()) {
+            // The sandbox starts the jobs of a restored database afresh.
+            stopCapture();
+        }
+    }
+
+    /** A column of {@code sys.dm_exec_sessions} for each connection that a service has to this database. */
+    public List<String> serviceSessions(String column) {
+        return column("SELECT " + column
+                + " FROM sys.dm_exec_sessions WHERE program_name = 'tailrace' AND database_id = DB_ID()");
     }
 
     /** The ids of an instance's changes, an update counted once, in the order that SQL Server documents. */

@@ -33,11 +33,21 @@ public final class Fleet implements AutoCloseable {
         this.settings = settings;
     }
 
+    /** For tests that move many megabytes. Without the optimising compiler, a JVM encrypts only a few a second. */
+    public static Fleet unencrypted(int size) {
+        return new Fleet(SqlServer::shared, size, (source, proxy) -> source.set("tls", "off"));
+    }
+
     Lease lease() {
-        if (service == null || used == size || !service.process().isAlive()) {
+        if (service == null || used >= size || !service.process().isAlive()) {
             close();
             start();
         }
+        return leases.get(used++);
+    }
+
+    /** A second source of the same service, for the test that holds the last lease. */
+    Lease spare() {
         return leases.get(used++);
     }
 
@@ -48,7 +58,7 @@ public final class Fleet implements AutoCloseable {
     private void start() {
         // A zone far from the server's shows any value that passes through the JVM's.
         Service.Builder builder = Service.of().set("user.timezone", "Pacific/Chatham");
-        for (int i = 0; i < size; i++) {
+        for (int i = 0; i <= size; i++) {
             Lease lease = new Lease(new Source("s" + i, server.get().newDatabase()), new FaultyProxy(server.get()));
             settings.accept(lease.source(), lease.proxy());
             builder.add(lease.source());

@@ -112,7 +112,8 @@ public final class Service implements AutoCloseable {
 
     /** The plain stub. It takes a message only when asked, so a test stalls a stream by not reading. */
     public TailraceServiceGrpc.TailraceServiceBlockingStub stub() {
-        return TailraceServiceGrpc.newBlockingStub(channel).withDeadlineAfter(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        return TailraceServiceGrpc.newBlockingStub(channel)
+                .withDeadlineAfter(3 * PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
 
     public Program process() {

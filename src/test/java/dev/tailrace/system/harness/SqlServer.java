@@ -131,8 +131,8 @@ public final class SqlServer implements AutoCloseable {
     }
 
     void drop(String database) {
-        master.run(
-                "ALTER DATABASE " + database + " SET SINGLE_USER WITH ROLLBACK IMMEDIATE; DROP DATABASE " + database);
+        master.run("ALTER DATABASE " + database + " SET RESTRICTED_USER WITH ROLLBACK IMMEDIATE; DROP DATABASE "
+                + database);
     }
 
     /** A new connection as {@code sa}. */

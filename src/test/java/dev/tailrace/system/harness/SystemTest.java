@@ -1,5 +1,7 @@
 package dev.tailrace.system.harness;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tailrace.client.Change;
 import dev.tailrace.client.End;
 import dev.tailrace.client.Lsn;
@@ -11,6 +13,7 @@ import dev.tailrace.client.TailraceException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -51,6 +54,13 @@ public abstract class SystemTest {
     protected <T extends AutoCloseable> T closeLater(T resource) {
         opened.push(resource);
         return resource;
+    }
+
+    /** One more source of the same service. A test can have only one. */
+    protected Source anotherSource() {
+        Source other = fleet().spare().source();
+        closeLater(other.database());
+        return other;
     }
 
     protected SubscriptionRequest from(Start start) {
@@ -101,6 +111,16 @@ public abstract class SystemTest {
         Collector copied = drain(request);
         db.stopCapture();
         return copied;
+    }
+
+    /** Expects a final error, and returns its message to assert on. */
+    protected static AbstractStringAssert<?> assertFailure(TailraceException failure, String reason) {
+        assertThat(failure.reason()).as(failure.getMessage()).isEqualTo(reason);
+        return assertThat(failure.detail());
+    }
+
+    protected AbstractStringAssert<?> assertRefused(SubscriptionRequest request, String reason) {
+        return assertFailure(refusal(request), reason);
     }
 
     protected Program cli(String command, String... arguments) {
