@@ -122,6 +122,10 @@ public final class Starts {
                     throw diverged(source, "no longer has the commit at " + cursor.lsn());
                 }
                 proveTables.run();
+                if (emptied && !catalog.tables().isEmpty()) {
+                    // Going on from the origin would repeat the past if this is a secondary that lags.
+                    throw behind(head.commit(), Gaps.place(cursor.lsn()));
+                }
                 // Cleanup took the anchor, but no selected table had begun by then, so nothing is lost.
                 return lowestComplete();
             });

@@ -181,6 +181,19 @@ class GapsTest extends Staged {
     }
 
     @Test
+    void aSnapshotDoesNotGoBackToTheOriginOnASecondaryThatHasCapturedNothing() {
+        link.catalogs = new Catalogs(true);
+        db.create("t", Design.NARROW);
+        db.enable("t");
+        db.replicate(db.primary().events);
+        db.captureAll();
+        String position = follow(from(SNAPSHOT)).messages.get(0).getStarted().getPosition();
+        link.usesSecondary = true;
+
+        assertThat(follow(from(after(position))).error()).isEqualTo("SOURCE_BEHIND");
+    }
+
+    @Test
     void aSecondaryThatHasCapturedNothingYetIsOnlyBehind() {
         db.create("t", Design.NARROW);
         db.enable("t");
