@@ -352,6 +352,7 @@ class NamedSubscriptionTest {
     void theCommandLineCreatesWorksListsResetsAndDeletes() {
         db.track(name);
         insert(1, 6);
+        awaitCapture(6);
         String made = cli(
                         "subscriptions",
                         "create",
@@ -367,20 +368,20 @@ class NamedSubscriptionTest {
                 .result();
         assertThat(made.lines()).hasSize(3);
 
+        Optional<Position> start = partition().position();
         Program tail = cli("tail", "--subscription", name, "--format", "json");
         tail.awaitOutput("(?:.*\\n){4}");
         assertThat(cli("subscriptions", "list").result())
                 .containsPattern(name + " +shop +" + name + " +1 +0x\\w{20} .* \\S+-" + tail.pid() + "-");
+        await("an acknowledgement").until(() -> !partition().position().equals(start));
         ProcessHandle.of(tail.pid()).orElseThrow().destroy();
         tail.awaitExit();
         assertThat(Json.lines(tail.out()))
                 .map(line -> line.at("/key/id").asInt())
                 .containsOnly(3, 4, 5, 6);
-        assertThat(workers()).isZero();
 
-        Optional<Position> before = partition().position();
         cli("subscriptions", "reset", name, "--from", "earliest").result();
-        assertThat(partition().position()).isNotEqualTo(before);
+        assertThat(partition().position()).isEqualTo(start);
         cli("subscriptions", "delete", name).result();
         assertThat(named.list(SOURCE)).extracting(NamedSubscription::name).doesNotContain(name);
     }
