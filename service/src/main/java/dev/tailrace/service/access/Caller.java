@@ -6,8 +6,11 @@ import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.error.TailraceException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Who is calling, and what they are granted. Whatever is not granted is denied. */
 public final class Caller {
@@ -42,10 +45,10 @@ public final class Caller {
         this.expires = expires;
     }
 
-    /** A token can match several callers of the settings. It has the grants of all, under the name of the first. */
+    /** A token can match several callers of the settings. It has the grants of all, and their names joined by a plus. */
     static Caller of(List<Caller> matched, String identity, Optional<Instant> expires) {
         return new Caller(
-                matched.get(0).name,
+                matched.stream().map(Caller::name).collect(Collectors.joining("+")),
                 identity,
                 matched.stream().flatMap(each -> each.grants.stream()).toList(),
                 matched.stream().flatMap(each -> each.administers.stream()).toList(),
@@ -56,6 +59,11 @@ public final class Caller {
     /** As in the settings. */
     public String name() {
         return name;
+    }
+
+    /** Whether it is every caller that the given name stands for, and so has all of their grants. */
+    public boolean includes(String other) {
+        return Set.copyOf(Arrays.asList(name.split("\\+", -1))).containsAll(Arrays.asList(other.split("\\+", -1)));
     }
 
     /** When its token expires. */

@@ -62,7 +62,7 @@ record Definition(String owner, CreateSubscriptionRequest request) {
     }
 
     boolean isOpenTo(Caller caller) {
-        return (caller.name().equals(owner) && caller.reads(source())) || caller.administers(source());
+        return (caller.includes(owner) && caller.reads(source())) || caller.administers(source());
     }
 
     SubscribeRequest.Builder stream(int partition, Start start) {

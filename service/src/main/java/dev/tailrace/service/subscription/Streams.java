@@ -71,7 +71,7 @@ public final class Streams {
 
     /** The same streams, as an administrator needs them. */
     public List<Follower> followers(Source source) {
-        return open.stream().flatMap(each -> each.asFollower(source).stream()).toList();
+        return progress(source).stream().map(Progress::asFollower).toList();
     }
 
     /** For a long answer that is not a subscription. */

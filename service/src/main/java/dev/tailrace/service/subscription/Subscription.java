@@ -123,17 +123,6 @@ public final class Subscription {
         });
     }
 
-    /** How far it has been sent the source's changes. Empty for another source, on whose loop this is called. */
-    Optional<Follower> asFollower(Source of) {
-        return of.equals(source) && feed != null
-                ? Optional.of(new Follower(
-                        "stream of " + caller,
-                        request.getTablesList(),
-                        grants,
-                        feed.position().map(Follower::reached)))
-                : Optional.empty();
-    }
-
     private void pull(UniEmitter<? super byte[]> ready) {
         client = ready;
         outbox.taken();
@@ -293,8 +282,7 @@ public final class Subscription {
     /** Empty for another source, on whose loop this is called. */
     Optional<Progress> progress(Source of) {
         return of.equals(source) && feed != null
-                ? Optional.of(new Progress(
-                        caller, request.getTablesList(), feed.position().map(Position::cursor), sent))
+                ? Optional.of(new Progress(caller, request.getTablesList(), grants, feed.position(), sent))
                 : Optional.empty();
     }
 
