@@ -6,6 +6,7 @@ CREATE TABLE tailrace.archive_coverage (
   id bigint NOT NULL PRIMARY KEY,
   source nvarchar(128) NOT NULL,
   table_name nvarchar(520) NOT NULL,
+  table_id int NOT NULL,
   key_collations nvarchar(max) NOT NULL,
   table_schema varbinary(max) NOT NULL,
   column_names nvarchar(max) NOT NULL,
@@ -16,7 +17,8 @@ CREATE TABLE tailrace.archive_coverage (
   to_lsn binary(10) NOT NULL,
   to_time datetime2(3) NOT NULL,
   position varchar(max) NOT NULL,
-  gap_before nvarchar(400) NOT NULL);
+  gap_before nvarchar(400) NOT NULL,
+  purged bit NOT NULL);
 
 CREATE INDEX archive_coverage_by_table ON tailrace.archive_coverage (source, table_name);
 
@@ -43,9 +45,13 @@ CREATE TABLE tailrace.archive_erasures (
   id bigint IDENTITY NOT NULL PRIMARY KEY,
   source nvarchar(128) NOT NULL,
   table_name nvarchar(520) NOT NULL,
+  table_id int NOT NULL,
+  capture_instance nvarchar(128) NOT NULL,
   key_hash binary(16) NOT NULL,
   erased_through datetime2(3) NOT NULL,
   erased_by nvarchar(400) NOT NULL,
   removed_changes bigint NOT NULL);
 
-CREATE INDEX archive_erasures_by_table ON tailrace.archive_erasures (source, table_name, erased_through);
+CREATE INDEX archive_erasures_by_time ON tailrace.archive_erasures (source, erased_through);
+
+CREATE INDEX archive_erasures_by_key ON tailrace.archive_erasures (key_hash);

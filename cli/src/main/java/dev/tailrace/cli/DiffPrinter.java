@@ -16,6 +16,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** For people: a whole row for an insert, read or delete, and the key and what changed for an update. */
 final class DiffPrinter implements ChangePrinter {
@@ -36,6 +37,10 @@ final class DiffPrinter implements ChangePrinter {
 
     @Override
     public void print(Change change) throws IOException {
+        print(change, Optional.empty());
+    }
+
+    void print(Change change, Optional<String> changedBy) throws IOException {
         Instant commit = change.transaction().commitTime();
         String colour = switch (change.operation()) {
             case INSERT -> GREEN;
@@ -55,6 +60,9 @@ final class DiffPrinter implements ChangePrinter {
                 label(name, "=");
                 write(colour, show(change.row(), column));
             }
+        }
+        if (changedBy.isPresent()) {
+            write(FAINT, " (by " + changedBy.get() + ")");
         }
         out.write('\n');
     }
@@ -89,7 +97,7 @@ final class DiffPrinter implements ChangePrinter {
     }
 
     /** Text is quoted, so that it cannot pass for NULL or for another column. */
-    private static String show(Row row, int column) {
+    static String show(Row row, int column) {
         return switch (row.presence(column)) {
             case NULL -> "NULL";
             case UNAVAILABLE -> "(unavailable)";

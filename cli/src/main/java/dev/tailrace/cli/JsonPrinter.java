@@ -11,6 +11,8 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tailrace.client.Change;
 import dev.tailrace.client.Column;
 import dev.tailrace.client.Delete;
+import dev.tailrace.client.Handler;
+import dev.tailrace.client.PastChange;
 import dev.tailrace.client.Presence;
 import dev.tailrace.client.Row;
 import dev.tailrace.client.TableSchema;
@@ -55,10 +57,38 @@ final class JsonPrinter implements ChangePrinter {
 
     @Override
     public void print(Change change) throws IOException {
+        json.writeStartObject();
+        heading(change, change.position().text());
+        finish(change);
+    }
+
+    void print(PastChange past) throws IOException {
+        json.writeStartObject();
+        heading(past.change(), null);
+        if (past.changedBy().isPresent()) {
+            json.writeStringField("changed_by", past.changedBy().get());
+        }
+        finish(past.change());
+    }
+
+    /** Writes a line of other fields. */
+    void printObject(Handler<JsonGenerator> fields) throws Exception {
+        json.writeStartObject();
+        fields.handle(json);
+        json.writeEndObject();
+        json.writeRaw('\n');
+    }
+
+    /** Adds a row to the line that {@link #printObject} is writing. */
+    void addRow(Row row) throws IOException {
+        Layout layout = layoutOf(row.schema());
+        image("row", row, layout);
+        unavailable(row, row, layout);
+    }
+
+    private void finish(Change change) throws IOException {
         Layout layout = layoutOf(change.schema());
         Row before = change instanceof Update update ? update.before() : change.row();
-        json.writeStartObject();
-        heading(change);
         key(change.row(), layout);
         if (change instanceof Update || change instanceof Delete) {
             image("before", before, layout);
@@ -89,11 +119,13 @@ final class JsonPrinter implements ChangePrinter {
         return layout;
     }
 
-    private void heading(Change change) throws IOException {
+    private void heading(Change change, @Nullable String position) throws IOException {
         json.writeStringField("op", ChangePrinter.nameOf(change.operation()));
         json.writeStringField("table", change.table());
         json.writeStringField("lsn", change.transaction().lsn().text());
-        json.writeStringField("position", change.position().text());
+        if (position != null) {
+            json.writeStringField("position", position);
+        }
         Instant commit = change.transaction().commitTime();
         if (commit != null) {
             if (!commit.equals(lastCommit)) {
@@ -160,7 +192,7 @@ final class JsonPrinter implements ChangePrinter {
         }
     }
 
-    private void names(String field, List<String> names) throws IOException {
+    void names(String field, List<String> names) throws IOException {
         json.writeArrayFieldStart(field);
         for (String name : names) {
             json.writeString(name);

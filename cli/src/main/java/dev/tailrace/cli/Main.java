@@ -35,6 +35,9 @@ public final class Main {
     static int run(Terminal terminal, String... args) {
         return new CommandLine(new Main())
                 .addSubcommand(new TailCommand(terminal))
+                .addSubcommand(new HistoryCommand(terminal))
+                .addSubcommand(new ExportCommand(terminal))
+                .addSubcommand(ArchiveCommand.withSubcommands(terminal))
                 .addSubcommand(new SourcesCommand(terminal))
                 .addSubcommand(new TablesCommand(terminal))
                 .addSubcommand(new LsnCommand(terminal))

@@ -27,7 +27,7 @@ final class ServerOptions {
     @Option(names = "--cert", paramLabel = "FILE", description = "The PEM client certificate for mutual TLS.")
     private @Nullable Path cert;
 
-    @Option(names = "--key", paramLabel = "FILE", description = "Its PKCS #8 private key.")
+    @Option(names = "--cert-key", paramLabel = "FILE", description = "Its PKCS #8 private key.")
     private @Nullable Path key;
 
     @Option(
@@ -47,7 +47,7 @@ final class ServerOptions {
         if (cert != null && key != null) {
             client.identity(cert, key);
         } else if (cert != null || key != null) {
-            throw new IllegalArgumentException("Give --cert and --key together.");
+            throw new IllegalArgumentException("Give --cert and --cert-key together.");
         }
         Path file = tokenFile;
         String token = terminal.environment().getOrDefault("TAILRACE_TOKEN", "");

@@ -61,6 +61,9 @@ public interface TailraceClient extends AutoCloseable {
     /** Sets up and diagnoses capture in a source. It needs the caller's admin grant. */
     Admin admin(String source);
 
+    /** Gives access to the past changes of a source's tables. */
+    History history(String source);
+
     /** Closes every subscription of this client. */
     @Override
     void close();

@@ -20,6 +20,7 @@ public enum Scenario {
     SCALE,
     FEATURES,
     SHAPES,
+    ARCHIVE,
     SOAK;
 
     public static List<Scenario> defaults() {
@@ -46,6 +47,7 @@ public enum Scenario {
             case SCALE -> Scale.run(bench);
             case FEATURES -> Features.run(bench);
             case SHAPES -> Shapes.run(bench);
+            case ARCHIVE -> Archive.run(bench);
             case SOAK -> Soak.run(bench);
         }
     }

@@ -171,7 +171,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private void run(String sql) throws SQLException {
+    public void run(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }

@@ -2,6 +2,7 @@ package dev.tailrace.client.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.client.History;
 import dev.tailrace.client.LogPoint;
 import dev.tailrace.client.Lsn;
 import dev.tailrace.client.NamedSubscriptions;
@@ -101,6 +102,11 @@ public final class DefaultClient implements TailraceClient {
     @Override
     public Admin admin(String source) {
         return new DefaultAdmin(replicas, requireNonNull(source, "source"));
+    }
+
+    @Override
+    public History history(String source) {
+        return new DefaultHistory(replicas, requireNonNull(source, "source"));
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.tailrace.v1.SubscribeRequest;
 import dev.tailrace.v1.SubscribeResponse;
 import dev.tailrace.v1.Table;
 import dev.tailrace.v1.TailraceServiceGrpc;
+import io.grpc.BindableService;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Metadata;
 import io.grpc.Server;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A gRPC server on loopback that plays one script for each Subscribe call, and repeats the last. */
 public final class ScriptedServer extends TailraceServiceGrpc.TailraceServiceImplBase implements AutoCloseable {
@@ -59,11 +61,13 @@ public final class ScriptedServer extends TailraceServiceGrpc.TailraceServiceImp
         this(InsecureServerCredentials.create());
     }
 
-    public ScriptedServer(ServerCredentials credentials) {
+    public ScriptedServer(ServerCredentials credentials, BindableService... others) {
         try {
             server = NettyServerBuilder.forAddress(
                             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), credentials)
                     .addService(this)
+                    .addServices(
+                            Stream.of(others).map(BindableService::bindService).toList())
                     .intercept(new ServerInterceptor() {
                         @Override
                         public <Q, R> ServerCall.Listener<Q> interceptCall(

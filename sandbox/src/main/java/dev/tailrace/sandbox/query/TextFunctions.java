@@ -57,6 +57,14 @@ final class TextFunctions {
         define("lower", 1, 1, a -> edit(a, text -> text.toLowerCase(Locale.ROOT)));
         define("ltrim", 1, 1, a -> edit(a, text -> text.replaceFirst("^ +", "")));
         define("rtrim", 1, 1, a -> edit(a, text -> text.substring(0, Collation.trimmedLength(text))));
+        define(
+                "json_value",
+                2,
+                2,
+                a -> Value.strict(
+                        SqlType.sized(Kind.NVARCHAR, JsonValue.LONGEST),
+                        List.of(text(a.get(0)), text(a.get(1))),
+                        v -> JsonValue.of((String) v[0], (String) v[1])));
         define("concat", 2, 254, TextFunctions::concat);
         define("replace", 3, 3, a -> {
             List<Value> texts = a.stream().map(TextFunctions::text).toList();

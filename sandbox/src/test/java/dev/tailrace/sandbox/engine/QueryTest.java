@@ -51,6 +51,7 @@ class QueryTest {
             SUBSTRING(HASHBYTES('SHA2_256', 'abc'), 1, 4), CONCAT('a', NULL, 1), QUOTENAME('a]') => 0xBA7816BF,a1,[a]]]
             DATALENGTH(REPLICATE('x', 9000)), DATALENGTH(REPLICATE(CAST('x' AS varchar(max)), 9000)) => 8000,9000
             IIF('a' = 'A ', 1, 0), IIF(NULL = NULL, 1, 0), IIF(0x7F < 0x80, 1, 0), IIF('ab' LIKE '[a-c]_', 1, 0) => 1,0,1,1
+            JSON_VALUE('{"a":[1],"b c":{"d":1.50}}', '$."b c".d'), JSON_VALUE('{"a":[1]}', '$.a'), JSON_VALUE('{"a":"x"}', '$.A') => 1.50,null,null
             IIF('a-c' < 'ab', 1, 0), IIF(N'a-c' < N'ab', 1, 0) => 1,0
             g, COUNT(*), SUM(v) FROM t GROUP BY g ORDER BY 2 DESC => a,2,10;b,1,30
             MAX(id), MIN(v) FROM t WHERE id > 5 => null,null

@@ -70,8 +70,8 @@ final class Archives {
 
     @Produces
     @Singleton
-    History history(StateDatabase state, Streams streams, Limits limits) {
-        return new History(sources::get, state, streams, limits, this::changedBy);
+    History history(StateDatabase state, Leases leases, Streams streams, Limits limits) {
+        return new History(sources::get, state, leases, streams, limits, this::changedBy);
     }
 
     private Optional<String> changedBy(String source, TableName table) {

@@ -13,7 +13,6 @@ import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.v1.Change;
 import dev.tailrace.v1.Operation;
 import dev.tailrace.v1.TableSchema;
-import dev.tailrace.v1.Value;
 import io.smallrye.mutiny.Uni;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,7 +62,7 @@ public final class ArchiveRows {
     private ArchiveRows() {}
 
     /** An entry as the table holds it. */
-    record Prepared(TableSchema schema, ByteString keyHash, Instant committed, List<Object> values) {
+    record Prepared(ByteString keyHash, Instant committed, List<Object> values) {
         /** The columns, if any, are those to keep of an update beside the changed ones. */
         static Prepared of(Entry entry, RowKeys keys, Optional<Set<Integer>> alwaysKept) {
             TableSchema schema = entry.schema();
@@ -78,9 +77,7 @@ public final class ArchiveRows {
                                     .orElse(true))
                     .toList();
             ByteString hash = keys.hash(entry.key());
-            List<Value> image = change.getAfterCount() > 0 ? change.getAfterList() : change.getBeforeList();
             return new Prepared(
-                    schema,
                     hash,
                     entry.committed(),
                     List.of(
@@ -89,7 +86,7 @@ public final class ArchiveRows {
                             Spans.time(entry.committed()),
                             ArchiveRule.word(change.getOperation()),
                             hash.toByteArray(),
-                            ImageJson.write(schema, image, schema.getKeyList()),
+                            ImageJson.write(schema, entry.image(), schema.getKeyList()),
                             update ? ImageJson.writeNames(schema, change.getChangedList()) : "",
                             change.getBeforeCount() == 0
                                     ? ""
@@ -122,8 +119,8 @@ public final class ArchiveRows {
             rest = rest.subList(size, rest.size());
         }
         return Steps.each(groups, group -> {
-                    List<Object> parameters = new ArrayList<>(List.of(span.id()));
-                    parameters.addAll(Spans.identity(span.keys()));
+                    List<Object> parameters = new ArrayList<>(
+                            List.of(span.id(), span.keys().source(), span.keys().table()));
                     group.forEach(row -> parameters.addAll(row.values()));
                     return sql.execute(INSERTS.get(Integer.numberOfTrailingZeros(group.size())), parameters);
                 })

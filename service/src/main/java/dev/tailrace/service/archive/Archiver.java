@@ -1,5 +1,6 @@
 package dev.tailrace.service.archive;
 
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_LEASE_LOST;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_TABLE_NOT_FOUND;
 
 import dev.tailrace.service.catalog.Grants;
@@ -7,11 +8,9 @@ import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.error.TailraceException;
-import dev.tailrace.service.loop.Lane;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.position.Lsn;
 import dev.tailrace.service.source.Source;
-import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.service.state.Leases;
 import dev.tailrace.service.state.StateDatabase;
 import dev.tailrace.service.subscription.Follower;
@@ -48,10 +47,10 @@ public final class Archiver {
     private final Duration purgeInterval;
     private final String group;
     private final String worker = UUID.randomUUID().toString();
-    private final Lane transactions = new Lane();
+
     private final Map<String, Cancellable> running = new HashMap<>();
     private final Map<String, String> troubles = new HashMap<>();
-    private Optional<Long> token = Optional.empty();
+    private Optional<Writes> writes = Optional.empty();
     private Cancellable timer = () -> {};
     private long purgeDue;
     private boolean stopped;
@@ -71,8 +70,7 @@ public final class Archiver {
         this.rules = rules;
         this.changedBy = changedBy;
         this.purgeInterval = purgeInterval;
-        // No subscription's name has a slash.
-        group = "archive/" + source.name().toLowerCase(Locale.ROOT);
+        group = group(source);
         purgeDue = state.loop().nanos();
     }
 
@@ -99,6 +97,11 @@ public final class Archiver {
                         .toList());
     }
 
+    /** The name of the source's lease. No subscription's name has a slash. */
+    public static String group(Source source) {
+        return "archive/" + source.name().toLowerCase(Locale.ROOT);
+    }
+
     public void start() {
         state.loop().execute(this::renew);
     }
@@ -114,6 +117,7 @@ public final class Archiver {
     }
 
     private void renew() {
+        Optional<Long> token = writes.map(Writes::token);
         (token.isPresent() ? Steps.done() : leases.ensure(group))
                 .chain(() -> leases.join(group, worker, token.map(Set::of).orElse(Set.of()), false))
                 .invoke(held -> hold(held.stream()
@@ -122,7 +126,7 @@ public final class Archiver {
                         .map(Leases.Held::token)))
                 .chain(() -> source.loop().call(() -> Steps.just(archivable())))
                 .emitOn(state.loop()::execute)
-                .invoke(instances -> token.ifPresent(held -> work(held, instances)))
+                .invoke(instances -> writes.ifPresent(held -> work(held, instances)))
                 .eventually(() -> {
                     if (!stopped) {
                         timer = state.loop().schedule(leases.renewalInterval(), this::renew);
@@ -133,8 +137,8 @@ public final class Archiver {
     }
 
     private void hold(Optional<Long> next) {
-        if (!next.equals(token)) {
-            token = next;
+        if (!next.equals(writes.map(Writes::token))) {
+            writes = next.map(token -> new Writes(state, leases, group, token));
             List.copyOf(running.values()).forEach(Cancellable::cancel);
             running.clear();
             LOG.infof(
@@ -153,27 +157,13 @@ public final class Archiver {
                 .toList();
     }
 
-    private void work(long held, List<Instance> instances) {
-        TableArchiver.Fenced fenced = new TableArchiver.Fenced() {
-            @Override
-            public <T> Uni<T> run(Function<SqlSession, Uni<T>> work) {
-                return state.loop()
-                        .call(() -> transactions.run(() -> state.run(sql -> sql.inTransaction(
-                                () -> leases.save(sql, group, 0, held, "").chain(() -> work.apply(sql))))));
-            }
-        };
+    private void work(Writes held, List<Instance> instances) {
         for (Instance instance : instances) {
             ArchiveRule.forTable(rules, instance.table())
                     .ifPresent(rule -> keepRunning(
                             instance.table().toString(),
                             () -> new TableArchiver(
-                                            source,
-                                            state,
-                                            limits,
-                                            fenced,
-                                            instance,
-                                            rule,
-                                            changedBy.apply(instance.table()))
+                                            source, held, limits, instance, rule, changedBy.apply(instance.table()))
                                     .run()));
         }
         rules.stream()
@@ -185,7 +175,7 @@ public final class Archiver {
                         new TailraceException(ERROR_REASON_TABLE_NOT_FOUND, "No such table is captured yet.")));
         if (state.loop().nanos() - purgeDue >= 0) {
             purgeDue = state.loop().nanos() + purgeInterval.toNanos();
-            keepRunning("its purge", () -> Purge.run(state, fenced, source.name(), rules, Instant.now()));
+            keepRunning("its purge", () -> Purge.run(held, source.name(), rules, Instant.now()));
         }
     }
 
@@ -206,6 +196,10 @@ public final class Archiver {
     }
 
     private void report(String what, Throwable failure) {
+        if (failure instanceof TailraceException known && known.reason() == ERROR_REASON_LEASE_LOST) {
+            // The next renewal finds that out, and logs it.
+            return;
+        }
         String message = String.valueOf(failure.getMessage());
         if (!message.equals(troubles.put(what, message))) {
             LOG.warn(

@@ -1,12 +1,9 @@
 package dev.tailrace.service.archive;
 
-import com.google.common.collect.Lists;
 import dev.tailrace.service.capture.Commit;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.position.Lsn;
-import dev.tailrace.service.records.EntryReader;
 import dev.tailrace.service.records.RowKeys;
-import dev.tailrace.v1.Batch;
 import dev.tailrace.v1.LogPoint;
 import dev.tailrace.v1.Operation;
 import dev.tailrace.v1.TableSchema;
@@ -15,11 +12,12 @@ import java.util.List;
 
 /**
  * A row of {@code tailrace.archive_coverage}: a stretch of one table's changes that the archive holds whole, under one
- * schema and one rule.
+ * schema and one rule. More may have committed at the very time of its end.
  *
  * @param id grows with each span of the table
  * @param position where the stretch ends
  * @param gapBefore why changes are missing between the span before and this one, or empty
+ * @param purged whether a purge has raised its start, so that older changes which it still has do not count
  */
 public record Span(
         long id,
@@ -30,7 +28,8 @@ public record Span(
         Mark from,
         Mark to,
         String position,
-        String gapBefore) {
+        String gapBefore,
+        boolean purged) {
 
     /** A commit. After a purge, the LSN of a span's start is no longer that of its time. */
     public record Mark(Lsn lsn, Instant time) {
@@ -38,25 +37,9 @@ public record Span(
             return new Mark(commit.lsn(), commit.committed());
         }
 
-        /** How far a batch takes a stream that had got to this mark. */
-        public Mark after(EntryReader.Read read) {
-            Batch progress = read.progress();
-            if (progress.getCaughtUp()
-                    && progress.getStatus().getHead().getLsn().equals(progress.getCompleteThrough())) {
-                LogPoint head = progress.getStatus().getHead();
-                return head.hasTime() ? later(Lsn.parse(head.getLsn()), Messages.instant(head.getTime())) : this;
-            }
-            Lsn complete =
-                    progress.getCompleteThrough().isEmpty() ? Lsn.ZERO : Lsn.parse(progress.getCompleteThrough());
-            return Lists.reverse(read.entries()).stream()
-                    .filter(entry -> !entry.at().lsn().isAfter(complete))
-                    .findFirst()
-                    .map(entry -> later(entry.at().lsn(), entry.committed()))
-                    .orElse(this);
-        }
-
-        private Mark later(Lsn other, Instant otherTime) {
-            return new Mark(other, otherTime.isAfter(time) ? otherTime : time);
+        /** Time does not run backwards in a span, though a server's clock may. */
+        public Mark orLater(Mark other) {
+            return new Mark(other.lsn.isAfter(lsn) ? other.lsn : lsn, other.time.isAfter(time) ? other.time : time);
         }
 
         public LogPoint point() {
@@ -68,10 +51,26 @@ public record Span(
     }
 
     Span reaching(Mark mark, String newPosition) {
-        return new Span(id, keys, schema, operations, onlyChanged, from, mark, newPosition, gapBefore);
+        return new Span(
+                id, keys, schema, operations, onlyChanged, from, to.orLater(mark), newPosition, gapBefore, purged);
     }
 
-    boolean isUnder(TableSchema otherSchema, ArchiveRule rule) {
-        return schema.equals(otherSchema) && operations.equals(rule.operations()) && onlyChanged == rule.onlyChanged();
+    boolean isUnder(TableSchema otherSchema, RowKeys otherKeys, ArchiveRule rule) {
+        return schema.equals(otherSchema)
+                && keys.equals(otherKeys)
+                && operations.equals(rule.operations())
+                && onlyChanged == rule.onlyChanged();
+    }
+
+    /** Whether its rows were hashed as those of the table are now. */
+    public boolean isKeyedLike(TableSchema otherSchema, RowKeys otherKeys) {
+        return keyNames(schema).equals(keyNames(otherSchema))
+                && keys.collations().equals(otherKeys.collations());
+    }
+
+    public static List<String> keyNames(TableSchema schema) {
+        return schema.getKeyList().stream()
+                .map(column -> schema.getColumns(column).getName())
+                .toList();
     }
 }

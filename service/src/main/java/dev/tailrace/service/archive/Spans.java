@@ -26,19 +26,18 @@ public final class Spans {
     private static final String OF_TABLE = OF_SOURCE + " AND table_name = @P2";
     private static final String READ =
             "SELECT id, source, table_name, key_collations, table_schema, operations, only_changed,"
-                    + " from_lsn, from_time, to_lsn, to_time, position, gap_before FROM tailrace.archive_coverage";
+                    + " from_lsn, from_time, to_lsn, to_time, position, gap_before, purged, table_id FROM tailrace.archive_coverage";
     private static final String NEXT_ID = "UPDATE tailrace.archive_counter SET last_id = last_id + 1";
     private static final String LAST_ID = "SELECT last_id FROM tailrace.archive_counter";
     private static final String ADD = """
             INSERT INTO tailrace.archive_coverage (id, source, table_name, key_collations, table_schema, column_names,
-              operations, only_changed, from_lsn, from_time, to_lsn, to_time, position, gap_before)
+              operations, only_changed, from_lsn, from_time, to_lsn, to_time, position, gap_before, table_id, purged)
             VALUES (@P1, @P2, @P3, @P4, @P5, @P6, @P7, @P8, @P9, CAST(@P10 AS datetime2(3)), @P9,
-              CAST(@P10 AS datetime2(3)), @P11, @P12)""";
+              CAST(@P10 AS datetime2(3)), @P11, @P12, @P13, 0)""";
     private static final String ADVANCE =
             "UPDATE tailrace.archive_coverage SET to_lsn = @P2, to_time = CAST(@P3 AS datetime2(3)), position = @P4 WHERE id = @P1";
-    private static final String LOCK = "UPDATE tailrace.archive_coverage SET gap_before = gap_before" + OF_TABLE;
     private static final String RAISE =
-            "UPDATE tailrace.archive_coverage SET from_time = CAST(@P2 AS datetime2(3)) WHERE id = @P1";
+            "UPDATE tailrace.archive_coverage SET purged = 1, from_time = CAST(@P2 AS datetime2(3)) WHERE id = @P1";
     private static final String REMOVE = "DELETE FROM tailrace.archive_coverage WHERE id = @P1";
 
     private static final DateTimeFormatter UTC = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT)
@@ -56,7 +55,7 @@ public final class Spans {
     }
 
     public static Uni<List<Span>> ofTable(SqlSession sql, RowKeys table) {
-        return sql.query(READ + OF_TABLE + " ORDER BY id", identity(table))
+        return sql.query(READ + OF_TABLE + " ORDER BY id", List.of(table.source(), table.table()))
                 .map(rows -> rows.stream()
                         .map(Spans::span)
                         // The state database may ignore case where the source does not.
@@ -84,12 +83,13 @@ public final class Spans {
                         at,
                         at,
                         position,
-                        gap))
+                        gap,
+                        false))
                 .call(span -> sql.execute(
                         ADD,
                         List.of(
                                 span.id(),
-                                identity(keys).get(0),
+                                keys.source(),
                                 keys.table(),
                                 String.join(",", keys.collations()),
                                 schema.toByteArray(),
@@ -105,7 +105,8 @@ public final class Spans {
                                 at.lsn().bytes(),
                                 time(at.time()),
                                 position,
-                                gap)));
+                                gap,
+                                (long) keys.tableId())));
     }
 
     static Uni<Long> advance(SqlSession sql, Span span) {
@@ -114,21 +115,12 @@ public final class Spans {
                 List.of(span.id(), span.to().lsn().bytes(), time(span.to().time()), span.position()));
     }
 
-    /** Holds off the table's archiver until the transaction ends. */
-    static Uni<Long> lock(SqlSession sql, RowKeys table) {
-        return sql.execute(LOCK, identity(table));
-    }
-
     static Uni<Long> raise(SqlSession sql, Span span, Instant from) {
         return sql.execute(RAISE, List.of(span.id(), time(from)));
     }
 
     static Uni<Long> remove(SqlSession sql, Span span) {
         return sql.execute(REMOVE, List.of(span.id()));
-    }
-
-    static List<String> identity(RowKeys table) {
-        return List.of(table.source().toLowerCase(Locale.ROOT), table.table());
     }
 
     static String time(Instant time) {
@@ -141,10 +133,13 @@ public final class Spans {
 
     private static Span span(SqlRow row) {
         try {
+            TableSchema schema = TableSchema.parseFrom(row.bytes(4));
+            List<String> collations =
+                    schema.getKeyCount() == 0 ? List.of() : List.of(row.text(3).split(",", -1));
             return new Span(
                     row.number(0),
-                    new RowKeys(row.text(1), row.text(2), List.of(row.text(3).split(",", -1))),
-                    TableSchema.parseFrom(row.bytes(4)),
+                    new RowKeys(row.text(1), row.text(2), row.integer(14), schema.getCaptureInstance(), collations),
+                    schema,
                     Arrays.stream(row.text(5).split(","))
                             .map(ArchiveRule::operation)
                             .toList(),
@@ -152,7 +147,8 @@ public final class Spans {
                     new Span.Mark(Lsn.of(row.bytes(7)), time(row, 8)),
                     new Span.Mark(Lsn.of(row.bytes(9)), time(row, 10)),
                     row.text(11),
-                    row.text(12));
+                    row.text(12),
+                    row.flag(13));
         } catch (InvalidProtocolBufferException damaged) {
             throw new IllegalStateException("tailrace.archive_coverage holds a damaged schema", damaged);
         }

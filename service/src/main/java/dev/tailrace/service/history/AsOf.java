@@ -4,37 +4,68 @@ import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.records.Entry;
 import dev.tailrace.v1.Absent;
 import dev.tailrace.v1.Change;
+import dev.tailrace.v1.CoveredSpan;
 import dev.tailrace.v1.GetRowAsOfResponse;
+import dev.tailrace.v1.HistoryCoverage;
 import dev.tailrace.v1.Operation;
 import dev.tailrace.v1.RowState;
 import dev.tailrace.v1.TableSchema;
 import dev.tailrace.v1.Value;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Works out a row at a time from its changes: those up to the time give its values, and the before images of later ones
- * fill in the rest.
+ * fill in the rest. A value counts only if its column was followed all the way between the change and the time.
  */
 final class AsOf {
     private static final Value UNAVAILABLE = Messages.absent(Absent.ABSENT_UNAVAILABLE);
 
     private final Instant time;
-    private final Map<String, Value> values = new HashMap<>();
+    private final Map<String, Known> values = new HashMap<>();
+    private final Set<String> followed = new HashSet<>();
+    private Optional<CoveredSpan> span = Optional.empty();
     private TableSchema schema = TableSchema.getDefaultInstance();
     private RowState state = RowState.ROW_STATE_UNKNOWN;
     private boolean settled;
+
+    /** With its column, since that may have been retyped. */
+    private record Known(dev.tailrace.v1.Column column, Value value) {}
 
     AsOf(Instant time) {
         this.time = time;
     }
 
-    /** The entries must be in order, and of one unbroken run of spans. */
+    /** Call it ahead of each span's entries. */
+    void enter(CoveredSpan next) {
+        // A span of the change tables is entered before its end is known, and the next one always joins it.
+        boolean joins = span.filter(last -> !last.getArchived() || Coverages.joins(last, next))
+                .isPresent();
+        span = Optional.of(next);
+        if (Coverages.start(next).isAfter(time)) {
+            settled |= !joins;
+            followed.retainAll(next.getColumnsList());
+            return;
+        }
+        if (!joins) {
+            values.clear();
+            state = RowState.ROW_STATE_UNKNOWN;
+            settled = false;
+        }
+        followed.clear();
+        followed.addAll(next.getColumnsList());
+        values.keySet().retainAll(followed);
+    }
+
     void add(Entry entry) {
         Change change = entry.change();
-        if (!entry.committed().isAfter(time)) {
+        if (!entry.committed().isAfter(time)
+                && !Coverages.start(span.orElseThrow()).isAfter(time)) {
             if (change.getOperation() != Operation.OPERATION_UPDATE) {
                 values.clear();
             }
@@ -47,34 +78,48 @@ final class AsOf {
                 schema = entry.schema();
             }
             learn(entry.schema(), change.getBeforeList(), false);
-            settled = change.getOperation() != Operation.OPERATION_UPDATE
-                    || !entry.schema().equals(schema);
+            settled = change.getOperation() != Operation.OPERATION_UPDATE;
         }
     }
 
     private void learn(TableSchema of, List<Value> image, boolean replace) {
         for (int i = 0; i < image.size(); i++) {
             String name = of.getColumns(i).getName();
-            if (image.get(i).getAbsent() != Absent.ABSENT_OMITTED && (replace || !values.containsKey(name))) {
-                values.put(name, image.get(i));
+            if (image.get(i).getAbsent() != Absent.ABSENT_OMITTED
+                    && followed.contains(name)
+                    && (replace || !values.containsKey(name))) {
+                values.put(name, new Known(of.getColumns(i), image.get(i)));
             }
         }
     }
 
-    GetRowAsOfResponse.Builder answer() {
+    /** The coverage is that of the spans that were entered. */
+    GetRowAsOfResponse answer(HistoryCoverage coverage) {
+        boolean covered =
+                Coverages.holds(coverage.getSpansList(), List.of(), Optional.of(time), Optional.of(time.plusNanos(1)));
+        boolean erased = coverage.hasErasedThrough() && !time.isAfter(Messages.instant(coverage.getErasedThrough()));
+        GetRowAsOfResponse.Builder answer = erased
+                ? unknown("The row's history of that time was erased.")
+                : covered ? answer() : unknown("No span that holds every operation covers that time.");
+        return answer.setCoverage(coverage.toBuilder().setComplete(covered)).build();
+    }
+
+    private GetRowAsOfResponse.Builder answer() {
         if (state == RowState.ROW_STATE_UNKNOWN) {
             return unknown("The row has no change in the history that is known around that time.");
         }
         GetRowAsOfResponse.Builder answer = GetRowAsOfResponse.newBuilder().setState(state);
         if (state == RowState.ROW_STATE_PRESENT) {
-            answer.setSchema(schema);
-            schema.getColumnsList()
-                    .forEach(column -> answer.addValues(values.getOrDefault(column.getName(), UNAVAILABLE)));
+            answer.setSchema(schema.toBuilder().clearColumns());
+            for (dev.tailrace.v1.Column column : schema.getColumnsList()) {
+                Known known = values.getOrDefault(column.getName(), new Known(column, UNAVAILABLE));
+                answer.addValues(known.value()).getSchemaBuilder().addColumns(known.column());
+            }
         }
         return answer;
     }
 
-    static GetRowAsOfResponse.Builder unknown(String why) {
+    private static GetRowAsOfResponse.Builder unknown(String why) {
         return GetRowAsOfResponse.newBuilder()
                 .setState(RowState.ROW_STATE_UNKNOWN)
                 .setWhyUnknown(why);

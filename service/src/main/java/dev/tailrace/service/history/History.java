@@ -4,6 +4,7 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_REQUEST;
 
 import com.google.protobuf.ByteString;
 import dev.tailrace.service.access.Caller;
+import dev.tailrace.service.archive.Archiver;
 import dev.tailrace.service.archive.Erasures;
 import dev.tailrace.service.capture.CaptureSession;
 import dev.tailrace.service.catalog.Grants;
@@ -13,12 +14,12 @@ import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.records.Entry;
 import dev.tailrace.service.source.Source;
+import dev.tailrace.service.state.Leases;
 import dev.tailrace.service.state.StateDatabase;
 import dev.tailrace.service.subscription.Limits;
 import dev.tailrace.service.subscription.Streams;
 import dev.tailrace.service.subscription.Subscription;
 import dev.tailrace.v1.Batch;
-import dev.tailrace.v1.CoveredSpan;
 import dev.tailrace.v1.EraseRowRequest;
 import dev.tailrace.v1.EraseRowResponse;
 import dev.tailrace.v1.GetHistoryRequest;
@@ -49,6 +50,7 @@ public final class History {
 
     private final BiFunction<Caller, String, Source> sources;
     private final StateDatabase state;
+    private final Leases leases;
     private final Subjects subjects;
     private final Streams streams;
     private final Limits limits;
@@ -57,11 +59,13 @@ public final class History {
     public History(
             BiFunction<Caller, String, Source> sources,
             StateDatabase state,
+            Leases leases,
             Streams streams,
             Limits limits,
             BiFunction<String, TableName, Optional<String>> changedBy) {
         this.sources = sources;
         this.state = state;
+        this.leases = leases;
         this.streams = streams;
         this.limits = limits;
         subjects = new Subjects(state, changedBy);
@@ -86,13 +90,18 @@ public final class History {
             return Multi.createBy()
                     .concatenating()
                     .streams(List.of(
-                            timeline.read()
+                            Multi.createFrom()
+                                    .item(GetHistoryResponse.newBuilder()
+                                            .setOutline(projection.outline())
+                                            .setBatch(Batch.getDefaultInstance())
+                                            .build()),
+                            timeline.read(until)
                                     .invoke(() -> Streams.requireUnexpired(caller.expires()))
                                     .onItem()
-                                    .transformToMultiAndConcatenate(part ->
-                                            Multi.createFrom().iterable(messages(part, projection, introduced))),
+                                    .transformToMultiAndConcatenate(part -> Multi.createFrom()
+                                            .iterable(messages(part.entries(), projection, introduced))),
                             Uni.createFrom()
-                                    .deferred(timeline::coverage)
+                                    .deferred(() -> timeline.coverage(projection.asked()))
                                     .map(coverage -> GetHistoryResponse.newBuilder()
                                             .setCoverage(coverage)
                                             .build())
@@ -128,9 +137,7 @@ public final class History {
             transaction.addChanges(entry.change());
             bytes += entry.change().getSerializedSize();
         }
-        if (transaction != null) {
-            messages.add(GetHistoryResponse.newBuilder().setBatch(batch).build());
-        }
+        messages.add(GetHistoryResponse.newBuilder().setBatch(batch).build());
         return messages;
     }
 
@@ -140,50 +147,27 @@ public final class History {
             throw new TailraceException(ERROR_REASON_INVALID_REQUEST, "A time is required.");
         }
         Instant time = Messages.instant(request.getTime());
-        return found.chain(subject -> asOf(caller, subject, subject.key(request.getKeyList()), time, Optional.empty()));
-    }
-
-    /** Only an unbroken run of spans can tell, so where there are several, the one that has the time is read again alone. */
-    private Uni<GetRowAsOfResponse> asOf(
-            Caller caller, Subject subject, ByteString key, Instant time, Optional<List<CoveredSpan>> only) {
-        Optional<Instant> from = only.map(run -> Coverages.start(run.get(0)));
-        Timeline timeline = timeline(
-                caller,
-                subject,
-                Optional.of(key),
-                from,
-                only.map(run -> Coverages.end(run.get(run.size() - 1)).plusMillis(1)));
-        Projection projection = new Projection(subject, List.of());
-        AsOf row = new AsOf(time);
-        return timeline.read()
-                .invoke(entries ->
-                        entries.forEach(entry -> projection.apply(entry).ifPresent(row::add)))
-                .onItem()
-                .ignoreAsUni()
-                .chain(timeline::coverage)
-                .chain(coverage -> {
-                    Optional<List<CoveredSpan>> run = Coverages.runs(coverage.getSpansList()).stream()
-                            .filter(spans -> Coverages.holds(spans, time, time))
-                            .findFirst();
-                    Instant oldest = from.or(() -> subject.spans().stream()
-                                    .findFirst()
-                                    .map(span -> span.from().time()))
-                            .orElse(Instant.MAX);
-                    boolean alone = run.filter(spans -> (only.isPresent() || spans.size() == coverage.getSpansCount())
-                                    && !Coverages.start(spans.get(0)).isAfter(oldest))
-                            .isPresent();
-                    if (run.isPresent() && !alone) {
-                        return asOf(caller, subject, key, time, run);
-                    }
-                    boolean erased =
-                            coverage.hasErasedThrough() && !time.isAfter(Messages.instant(coverage.getErasedThrough()));
-                    GetRowAsOfResponse.Builder answer = erased
-                            ? AsOf.unknown("The row's history of that time was erased.")
-                            : run.isEmpty()
-                                    ? AsOf.unknown("No span that holds every operation covers that time.")
-                                    : row.answer();
-                    return Steps.just(answer.setCoverage(coverage).build());
-                });
+        Optional<Instant> next = Optional.of(time.truncatedTo(ChronoUnit.MILLIS).plusMillis(1));
+        return found.chain(subject -> {
+            Timeline timeline = timeline(
+                    caller,
+                    subject,
+                    Optional.of(subject.key(request.getKeyList())),
+                    Optional.empty(),
+                    Optional.empty());
+            Projection projection = new Projection(subject, request.getColumnsList());
+            AsOf row = new AsOf(time);
+            return timeline.read(next)
+                    .invoke(part -> {
+                        part.begins().ifPresent(row::enter);
+                        part.entries().forEach(entry -> row.add(projection.cut(entry)));
+                    })
+                    .onItem()
+                    .ignoreAsUni()
+                    .chain(() -> timeline.coverage(List.of()))
+                    .chain(coverage ->
+                            timeline.wasPurgedMeanwhile() ? asOf(caller, request) : Steps.just(row.answer(coverage)));
+        });
     }
 
     public Uni<ListArchiveResponse> archive(Caller caller, ListArchiveRequest request) {
@@ -191,9 +175,9 @@ public final class History {
         Grants grants = caller.administers(source.name()) ? Grants.ALL : caller.grants(source.name());
         return subjects.archived(source, grants).map(all -> {
             ListArchiveResponse.Builder response = ListArchiveResponse.newBuilder();
-            all.forEach(subject -> response.addTables(Coverages.of(
-                    subject,
+            all.forEach(subject -> response.addTables(subject.coverage(
                     subject.spans().stream().map(subject::describe).toList(),
+                    List.of(),
                     Optional.empty(),
                     Optional.empty())));
             return response.build();
@@ -204,16 +188,16 @@ public final class History {
     public Uni<EraseRowResponse> erase(Caller caller, EraseRowRequest request) {
         Source source = sources.apply(caller, request.getSource());
         caller.requireAdmin(source.name());
+        String lease = Archiver.group(source);
         return subjects.find(source, Grants.ALL, request.getTable()).chain(subject -> {
             ByteString key = subject.key(request.getKeyList());
             return source.loop()
                     .call(() -> source.read(CaptureSession::now))
                     .map(now -> now.plusMillis(DATETIME_ROUNDING_MILLIS).truncatedTo(ChronoUnit.MILLIS))
-                    .chain(through -> state.run(sql -> Erasures.erase(sql, subject.keys(), key, through, caller.name()))
-                            .map(removed -> EraseRowResponse.newBuilder()
-                                    .setRemovedChanges(removed)
-                                    .setErasedThrough(Messages.timestamp(through))
-                                    .build()));
+                    .call(() -> leases.ensure(lease))
+                    .chain(through -> state.run(sql -> sql.inTransaction(() -> leases.holdOff(sql, lease)
+                            .chain(() -> Erasures.erase(
+                                    sql, subject.schema(), subject.keys(), key, through, caller.name())))));
         });
     }
 
@@ -227,10 +211,12 @@ public final class History {
         return new Timeline(
                 subject,
                 state,
-                request -> streams.serve(
-                        new Subscription(subject.source(), request, Grants.ALL, limits),
-                        "history for " + caller,
-                        caller.expires()),
+                new Recent(
+                        subject,
+                        (request, grants) -> streams.serve(
+                                new Subscription(subject.source(), request, grants, limits),
+                                "history for " + caller,
+                                caller.expires())),
                 key,
                 from,
                 until);

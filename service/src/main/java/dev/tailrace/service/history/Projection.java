@@ -1,12 +1,14 @@
 package dev.tailrace.service.history;
 
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_FILTER;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_PERMISSION_DENIED;
 
 import dev.tailrace.service.archive.Span;
 import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.records.Entry;
 import dev.tailrace.v1.Change;
+import dev.tailrace.v1.HistoryOutline;
 import dev.tailrace.v1.Operation;
 import dev.tailrace.v1.TableSchema;
 import java.util.ArrayList;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Cuts entries down to the columns that a caller may see and asked for. Not thread-safe. */
 final class Projection {
@@ -25,19 +26,20 @@ final class Projection {
 
     private final Subject subject;
     private final List<String> asked;
+    private final List<String> columns;
     private final Map<TableSchema, Plan> plans = new HashMap<>();
 
     /** No columns means all. */
-    Projection(Subject subject, List<String> columns) {
+    Projection(Subject subject, List<String> typed) {
         this.subject = subject;
-        asked = columns.stream().map(NamePattern::unquote).toList();
-        List<String> known = Stream.concat(
-                        Stream.of(subject.schema()), subject.spans().stream().map(Span::schema))
-                .flatMap(schema -> schema.getColumnsList().stream())
-                .map(dev.tailrace.v1.Column::getName)
-                .filter(subject::shows)
-                .distinct()
-                .toList();
+        asked = typed.stream().map(NamePattern::unquote).toList();
+        List<String> known = subject.columns();
+        if (known.isEmpty()) {
+            throw TailraceException.ofTable(
+                    ERROR_REASON_PERMISSION_DENIED,
+                    subject.name(),
+                    "You are granted no column of " + subject.name() + ".");
+        }
         for (String name : asked) {
             if (known.stream().noneMatch(name::equalsIgnoreCase)) {
                 throw TailraceException.ofTable(
@@ -47,6 +49,27 @@ final class Projection {
                                 + ".");
             }
         }
+        List<String> key = Span.keyNames(subject.schema());
+        columns = known.stream()
+                .filter(name -> isWanted(name)
+                        || key.contains(name)
+                        || subject.changedBy().equals(Optional.of(name)))
+                .toList();
+    }
+
+    private boolean isWanted(String column) {
+        return asked.isEmpty() || asked.stream().anyMatch(column::equalsIgnoreCase);
+    }
+
+    HistoryOutline outline() {
+        return HistoryOutline.newBuilder()
+                .addAllColumns(columns)
+                .setChangedByColumn(subject.changedBy().filter(subject::shows).orElse(""))
+                .build();
+    }
+
+    List<String> asked() {
+        return asked;
     }
 
     /** Nothing for an update that changed none of the watched columns. */
@@ -54,9 +77,17 @@ final class Projection {
         Plan plan = plans.computeIfAbsent(entry.schema(), this::plan);
         Change change = entry.change();
         if (change.getOperation() == Operation.OPERATION_UPDATE
+                && plan.watched().size() < entry.schema().getColumnsCount()
                 && Collections.disjoint(plan.watched(), change.getChangedList())) {
             return Optional.empty();
         }
+        return Optional.of(cut(entry));
+    }
+
+    /** Keeps even such an update, whose images still show the row at its time. */
+    Entry cut(Entry entry) {
+        Plan plan = plans.computeIfAbsent(entry.schema(), this::plan);
+        Change change = entry.change();
         Change.Builder cut = Change.newBuilder()
                 .setOperation(change.getOperation())
                 .setSequence(change.getSequence())
@@ -73,7 +104,7 @@ final class Projection {
                 cut.addChanged(place);
             }
         }
-        return Optional.of(new Entry(plan.schema(), entry.committed(), cut.build()));
+        return new Entry(plan.schema(), entry.committed(), cut.build());
     }
 
     private Plan plan(TableSchema schema) {
@@ -81,12 +112,9 @@ final class Projection {
         Set<Integer> watched = new HashSet<>();
         for (int i = 0; i < schema.getColumnsCount(); i++) {
             String name = schema.getColumns(i).getName();
-            boolean wanted = asked.isEmpty() || asked.stream().anyMatch(name::equalsIgnoreCase);
-            boolean context = schema.getKeyList().contains(i)
-                    || subject.changedBy().filter(name::equalsIgnoreCase).isPresent();
-            if (subject.shows(name) && (wanted || context)) {
+            if (columns.contains(name)) {
                 kept.add(i);
-                if (wanted) {
+                if (isWanted(name)) {
                     watched.add(i);
                 }
             }

@@ -8,19 +8,26 @@ import dev.tailrace.service.archive.Span;
 import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.records.Entry;
 import dev.tailrace.service.records.RowKeys;
 import dev.tailrace.service.source.Source;
+import dev.tailrace.v1.Absent;
 import dev.tailrace.v1.CoveredSpan;
+import dev.tailrace.v1.HistoryCoverage;
 import dev.tailrace.v1.KeyPart;
 import dev.tailrace.v1.TableSchema;
+import dev.tailrace.v1.Value;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The table that a question is about: one that is captured, one that is archived, or both.
  *
  * @param schema its newest, with every column
- * @param captured whether the source has it now
+ * @param captures the schemas of its capture instances, or none if the source no longer has it
  */
 record Subject(
         Source source,
@@ -28,11 +35,22 @@ record Subject(
         TableSchema schema,
         RowKeys keys,
         List<Span> spans,
-        boolean captured,
+        List<TableSchema> captures,
         Optional<String> changedBy) {
 
     TableName name() {
         return new TableName(schema.getSchema(), schema.getName());
+    }
+
+    /** The names of the columns that it has or has had, and that the caller may see. */
+    List<String> columns() {
+        return Stream.of(Stream.of(schema), captures.stream(), spans.stream().map(Span::schema))
+                .flatMap(schemas -> schemas)
+                .flatMap(each -> each.getColumnsList().stream())
+                .map(dev.tailrace.v1.Column::getName)
+                .filter(this::shows)
+                .distinct()
+                .toList();
     }
 
     boolean shows(String column) {
@@ -56,6 +74,38 @@ record Subject(
                     "Row history of " + name() + " needs its key, which you are not granted.");
         }
         return keys.hash(schema, typed);
+    }
+
+    /** The hash of an entry's row by the key that the table has now, if the entry has those columns. */
+    Optional<ByteString> keyOf(Entry entry) {
+        List<dev.tailrace.v1.Column> columns = entry.schema().getColumnsList();
+        List<Value> key = schema.getKeyList().stream()
+                .map(column -> schema.getColumns(column).getName())
+                .flatMap(name -> IntStream.range(0, columns.size())
+                        .filter(column -> columns.get(column).getName().equals(name))
+                        .mapToObj(entry.image()::get))
+                .filter(value -> value.getAbsent() != Absent.ABSENT_OMITTED)
+                .toList();
+        return key.size() == schema.getKeyCount() ? Optional.of(keys.hash(key)) : Optional.empty();
+    }
+
+    /** Whether every change of the span shows its row's key. One that was archived under another key may not. */
+    boolean findsRowsIn(Span span) {
+        return span.isKeyedLike(schema, keys)
+                || (!span.onlyChanged() && describe(span).getColumnsList().containsAll(Span.keyNames(schema)));
+    }
+
+    /** Spans that a purge has emptied are left out. */
+    HistoryCoverage.Builder coverage(
+            List<CoveredSpan> all, List<String> columns, Optional<Instant> from, Optional<Instant> until) {
+        List<CoveredSpan> left = all.stream()
+                .filter(span -> !Coverages.start(span).isAfter(Coverages.end(span)))
+                .toList();
+        return HistoryCoverage.newBuilder()
+                .setTable(keys.table())
+                .addAllSpans(left)
+                .setComplete(Coverages.holds(left, columns, from, until))
+                .setChangedByColumn(changedBy.filter(this::shows).orElse(""));
     }
 
     CoveredSpan describe(Span span) {

@@ -7,6 +7,7 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_TABLE_NOT_FOUND;
 import dev.tailrace.service.archive.Span;
 import dev.tailrace.service.archive.Spans;
 import dev.tailrace.service.catalog.Grants;
+import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.error.TailraceException;
@@ -40,7 +41,7 @@ final class Subjects {
                 .map(tables -> tables.values().stream()
                         .map(spans -> {
                             Span newest = spans.get(spans.size() - 1);
-                            return subject(source, grants, newest.schema(), newest.keys(), spans, false);
+                            return subject(source, grants, newest.schema(), newest.keys(), spans, List.of());
                         })
                         .filter(subject -> grants.allows(subject.name()))
                         .toList());
@@ -56,15 +57,18 @@ final class Subjects {
         Selection selection = Selection.ofNames(source.name(), List.of(typed), grants);
         return source.loop()
                 .call(() -> source.readChecked((session, catalog) ->
-                        Steps.just(selection.require(catalog).get(0).instanceAt(Lsn.MAX))))
-                .chain(instance -> {
+                        Steps.just(selection.require(catalog).get(0))))
+                .chain(table -> {
+                    Instance instance = table.instanceAt(Lsn.MAX);
                     instance.requireReadable();
-                    Scope scope = new Scope(instance, Grants.ALL);
+                    List<TableSchema> captures = table.captures().stream()
+                            .map(capture -> schema(capture.instance()))
+                            .toList();
                     RowKeys keys = RowKeys.of(source.name(), instance);
                     return (state.isConfigured()
                                     ? state.run(sql -> Spans.ofTable(sql, keys))
                                     : Steps.just(List.<Span>of()))
-                            .map(spans -> subject(source, grants, scope.schema(scope.columns()), keys, spans, true));
+                            .map(spans -> subject(source, grants, schema(instance), keys, spans, captures));
                 })
                 .onFailure(failure -> state.isConfigured()
                         && failure instanceof TailraceException known
@@ -77,14 +81,25 @@ final class Subjects {
                                 .orElseThrow(() -> (TailraceException) failure)));
     }
 
+    static TableSchema schema(Instance instance) {
+        Scope scope = new Scope(instance, Grants.ALL);
+        return scope.schema(scope.columns());
+    }
+
     private Subject subject(
-            Source source, Grants grants, TableSchema schema, RowKeys keys, List<Span> spans, boolean captured) {
+            Source source,
+            Grants grants,
+            TableSchema schema,
+            RowKeys keys,
+            List<Span> spans,
+            List<TableSchema> captures) {
         Optional<String> column = changedBy
                 .apply(source.name(), new TableName(schema.getSchema(), schema.getName()))
+                .map(NamePattern::unquote)
                 .flatMap(name -> schema.getColumnsList().stream()
                         .map(dev.tailrace.v1.Column::getName)
                         .filter(name::equalsIgnoreCase)
                         .findFirst());
-        return new Subject(source, grants, schema, keys, spans, captured, column);
+        return new Subject(source, grants, schema, keys, spans, captures, column);
     }
 }

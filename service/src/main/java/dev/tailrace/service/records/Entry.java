@@ -13,13 +13,13 @@ public record Entry(TableSchema schema, Instant committed, Change change) {
         return Coordinate.ofSequence(change.getSequence().toByteArray());
     }
 
-    /** The values of the key, in key order. */
-    public List<Value> key() {
-        List<Value> image = change.getAfterCount() > 0 ? change.getAfterList() : change.getBeforeList();
-        return schema.getKeyList().stream().map(image::get).toList();
+    /** The after image, or the before image of a delete. */
+    public List<Value> image() {
+        return change.getAfterCount() > 0 ? change.getAfterList() : change.getBeforeList();
     }
 
-    public Entry with(Change other) {
-        return new Entry(schema, committed, other);
+    /** The values of the key, in key order. */
+    public List<Value> key() {
+        return schema.getKeyList().stream().map(image()::get).toList();
     }
 }

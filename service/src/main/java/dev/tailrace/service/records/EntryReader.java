@@ -31,15 +31,9 @@ public final class EntryReader {
 
     private final Map<Integer, TableSchema> schemas = new HashMap<>();
     private final Map<Integer, ByteString> pieces = new HashMap<>();
-    private String start = "";
 
     /** A batch without its transactions, and their changes. */
     public record Read(Batch progress, List<Entry> entries) {}
-
-    /** The position at which the stream started, if it had one. */
-    public String start() {
-        return start;
-    }
 
     /** Returns nothing for a message that is not a batch. */
     public Optional<Read> read(byte[] frame) {
@@ -50,7 +44,7 @@ public final class EntryReader {
             throw new IllegalStateException(impossible);
         }
         switch (message.getKindCase()) {
-            case STARTED -> start = message.getStarted().getPosition();
+            case STARTED -> {}
             case SCHEMA ->
                 schemas.put(
                         message.getSchema().getId(),

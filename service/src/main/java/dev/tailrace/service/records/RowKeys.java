@@ -20,24 +20,32 @@ import java.util.stream.Collectors;
 /**
  * Identifies the rows of one table, by a hash that is the same for keys that the table holds equal.
  *
+ * @param tableId the table's object id, which a rename keeps
+ * @param instance the capture instance, which a rename also keeps
  * @param collations of the key's columns, empty for those that are not text
  */
-public record RowKeys(String source, String table, List<String> collations) {
+public record RowKeys(String source, String table, int tableId, String instance, List<String> collations) {
     public static final int BYTES = 16;
 
     public static RowKeys of(String source, Instance instance) {
         return new RowKeys(
-                source,
+                source.toLowerCase(Locale.ROOT),
                 instance.table().toString(),
+                instance.tableId(),
+                instance.name(),
                 instance.shape().key().stream()
                         .map(index -> instance.columns().get(index).type().collation())
                         .toList());
     }
 
+    /** Whether that is this table, under this name or another. An id alone may have been used again. */
+    public boolean isOf(String otherTable, int otherId, String otherInstance) {
+        return table.equals(otherTable) || (tableId == otherId && instance.equals(otherInstance));
+    }
+
     /** The archive stores these, so they must never change. */
     public ByteString hash(List<Value> key) {
-        StringBuilder text =
-                new StringBuilder(source.toLowerCase(Locale.ROOT)).append('\0').append(table);
+        StringBuilder text = new StringBuilder();
         for (int i = 0; i < key.size(); i++) {
             String part = CanonicalValue.of(key.get(i), i < collations.size() ? collations.get(i) : "");
             text.append('\0').append(part.length()).append(':').append(part);

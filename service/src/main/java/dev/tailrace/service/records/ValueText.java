@@ -15,10 +15,13 @@ import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Values as text: as the archive and the console write them, and as people type them. */
 public final class ValueText {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
+    private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,80}(\\.\\d{0,80})?|\\.\\d{1,80})");
+    private static final Pattern SCIENTIFIC = Pattern.compile(PLAIN.pattern() + "([eE][+-]?\\d{1,3})?");
 
     private ValueText() {}
 
@@ -50,20 +53,21 @@ public final class ValueText {
         };
     }
 
-    /** Throws {@link IllegalArgumentException} or {@link DateTimeException} if the text is not of the type. */
+    /** Throws {@link IllegalArgumentException} or {@link java.time.DateTimeException} if the text is not of the type. */
     public static Value parse(String type, String typed) {
         Value.Builder value = Value.newBuilder();
         String text = typed.strip();
         return (switch (ColumnType.Kind.of(type)) {
                     case BOOLEAN -> value.setBoolean(bit(text));
                     case INTEGER -> value.setInteger(Long.parseLong(text));
-                    case REAL -> value.setReal(Float.parseFloat(plain(text, true)));
-                    case DOUBLE -> value.setDouble(Double.parseDouble(plain(text, true)));
-                    case DECIMAL -> value.setDecimal(plain(text, false));
+                    case REAL -> value.setReal((float) finite(Float.parseFloat(number(text, SCIENTIFIC))));
+                    case DOUBLE -> value.setDouble(finite(Double.parseDouble(number(text, SCIENTIFIC))));
+                    case DECIMAL -> value.setDecimal(number(text, PLAIN));
                     case TEXT -> value.setText(typed);
                     case BINARY -> value.setBinary(bytes(text));
                     case DATE ->
-                        value.setDate(Math.toIntExact(LocalDate.parse(text).toEpochDay()));
+                        value.setDate(Math.toIntExact(
+                                LocalDate.parse(text.replace('/', '-')).toEpochDay()));
                     case TIME -> value.setTime(Ticks.of(LocalTime.parse(text)));
                     case DATE_TIME -> value.setDateTime(Ticks.of(LocalDateTime.parse(iso(text))));
                     case DATE_TIME_OFFSET -> {
@@ -94,11 +98,19 @@ public final class ValueText {
         };
     }
 
-    private static String plain(String text, boolean exponent) {
-        if (!text.matches("[+-]?(\\d{1,80}(\\.\\d{0,80})?|\\.\\d{1,80})" + (exponent ? "([eE][+-]?\\d{1,3})?" : ""))) {
+    private static String number(String text, Pattern form) {
+        if (!form.matcher(text).matches()) {
             throw new IllegalArgumentException("Not a number");
         }
         return text;
+    }
+
+    /** A number that is too large for its type parses as infinity. */
+    private static double finite(double number) {
+        if (Double.isInfinite(number)) {
+            throw new IllegalArgumentException("Too large");
+        }
+        return number;
     }
 
     private static ByteString uuid(String text) {
@@ -109,9 +121,10 @@ public final class ValueText {
         return bytes;
     }
 
-    private static String iso(String text) {
+    private static String iso(String typed) {
+        String text = typed.replace('/', '-');
         return text.length() == "2027-01-02".length()
                 ? text + "T00:00"
-                : text.replaceFirst(" +", "T").replace(" ", "");
+                : text.replaceFirst("(?<=^.{10}) +", "T").replace(" ", "");
     }
 }

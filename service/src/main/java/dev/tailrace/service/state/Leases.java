@@ -48,6 +48,7 @@ public final class Leases {
             "UPDATE tailrace.leases SET start = @P4 WHERE " + NAME + " AND part = @P2 AND token = @P3";
     private static final String RESTART =
             "UPDATE tailrace.leases SET start = @P3, token = @P4 WHERE " + NAME + " AND part = @P2";
+    private static final String TOUCH = "UPDATE tailrace.leases SET token = token WHERE " + NAME;
     private static final String STAY =
             "UPDATE tailrace.workers SET expires = " + UNTIL + " WHERE " + NAME + " AND worker = @P2";
     private static final String ENTER =
@@ -156,6 +157,11 @@ public final class Leases {
                     }
                 })
                 .replaceWithVoid();
+    }
+
+    /** Holds off every {@link #save} of the group until the transaction ends. */
+    public Uni<Void> holdOff(SqlSession sql, String group) {
+        return sql.execute(TOUCH, List.of(group)).replaceWithVoid();
     }
 
     /** Renews the leases whose tokens are given, frees the worker's others, and claims up to its share. */

@@ -1,0 +1,32 @@
+package dev.tailrace.client;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What an answer about a table's past rests on.
+ *
+ * @param spans oldest first
+ * @param complete they hold every operation over the whole range that was asked for, whose open ends are their own
+ * @param erasedThrough for one row: its history up to this time was erased
+ * @param erasedRows how many rows may lack changes in the answer because their history was erased
+ */
+public record Coverage(
+        String table, List<Span> spans, boolean complete, Optional<Instant> erasedThrough, int erasedRows) {
+    /**
+     * The commits from one time up to, but not including, another.
+     *
+     * @param archived otherwise it is read from the change tables
+     * @param onlyChangedColumns its updates hold only the columns that they changed
+     * @param gapBefore why changes are missing between the span before and this one
+     */
+    public record Span(
+            LogPoint from,
+            LogPoint to,
+            boolean archived,
+            List<String> columns,
+            List<Operation> operations,
+            boolean onlyChangedColumns,
+            Optional<String> gapBefore) {}
+}

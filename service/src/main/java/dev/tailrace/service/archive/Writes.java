@@ -1,0 +1,50 @@
+package dev.tailrace.service.archive;
+
+import dev.tailrace.service.loop.Lane;
+import dev.tailrace.service.loop.Loop;
+import dev.tailrace.service.sql.SqlSession;
+import dev.tailrace.service.state.Leases;
+import dev.tailrace.service.state.StateDatabase;
+import io.smallrye.mutiny.Uni;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The way into the archive for the holder of one lease. Any thread may use it. */
+final class Writes {
+    private final StateDatabase state;
+    private final Leases leases;
+    private final String group;
+    private final long token;
+    private final Lane turns = new Lane();
+
+    Writes(StateDatabase state, Leases leases, String group, long token) {
+        this.state = state;
+        this.leases = leases;
+        this.group = group;
+        this.token = token;
+    }
+
+    long token() {
+        return token;
+    }
+
+    Loop loop() {
+        return state.loop();
+    }
+
+    /** One job at a time, so that only one table's batch is held decoded, and no transaction waits for another's lock. */
+    <T> Uni<T> inTurn(Supplier<Uni<T>> job) {
+        return loop().call(() -> turns.run(() -> job.get().emitOn(loop()::execute)));
+    }
+
+    /** Runs the work in a transaction, unless the lease has changed hands. */
+    <T> Uni<T> run(Function<SqlSession, Uni<T>> work) {
+        return state.run(sql ->
+                sql.inTransaction(() -> leases.save(sql, group, 0, token, "").chain(() -> work.apply(sql))));
+    }
+
+    /** Whether a quiet table's position, last stored at that time, is worth a transaction again. */
+    boolean isDue(long savedAt) {
+        return loop().since(savedAt).compareTo(leases.duration()) >= 0;
+    }
+}
