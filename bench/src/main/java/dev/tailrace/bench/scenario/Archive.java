@@ -59,7 +59,8 @@ final class Archive {
                 report.figure("history-time-at-" + small, before, "ms");
                 report.figure("history-time-at-" + (small + added), after, "ms");
                 report.atMost("history-time-growth", after / before, 1.25);
-                requireChanges(history, HistoryRequest.of(TABLE), small + added);
+                // One more is the marker that enabling capture wrote.
+                requireChanges(history, HistoryRequest.of(TABLE), small + added + 1);
             }
         }
     }
