@@ -44,7 +44,10 @@ final class Arithmetic {
                 Value a = numeric(left, common);
                 Value b = numeric(right, common);
                 SqlType type = common.precision() == 0 ? common : decimalType(sign, a.type(), b.type(), common.kind());
-                int scale = Types.family(type) == Types.Family.EXACT ? TypeFacts.scale(type) : 400;
+                if (Types.family(type) == Types.Family.APPROXIMATE) {
+                    yield apply(type, a, b, (x, y) -> Numbers.fit(approximate(sign, (Number) x, (Number) y), type));
+                }
+                int scale = TypeFacts.scale(type);
                 yield apply(type, a, b, (x, y) -> Numbers.fit(exact(sign, (Number) x, (Number) y, scale), type));
             }
             default -> throw invalid(common, operator);
@@ -93,6 +96,22 @@ final class Arithmetic {
                 yield sign == '/' ? a / b : a % b;
             }
         };
+    }
+
+    private static double approximate(char sign, Number left, Number right) {
+        double a = left.doubleValue();
+        double b = right.doubleValue();
+        double result = switch (sign) {
+            case '+' -> a + b;
+            case '-' -> a - b;
+            case '*' -> a * b;
+            default -> {
+                requireDivisor(b != 0);
+                yield sign == '/' ? a / b : a % b;
+            }
+        };
+        // A negative zero would not compare equal to zero.
+        return result == 0 ? 0 : result;
     }
 
     private static BigDecimal exact(char sign, Number left, Number right, int scale) {
