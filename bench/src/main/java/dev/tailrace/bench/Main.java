@@ -138,7 +138,7 @@ public final class Main implements Callable<Integer> {
                 Measured on %s at %s sizes, with %s as the source. All processes shared %d cores (%s), on Java %s with \
                 `%s`. The machine's load average was %.1f before the run.""".formatted(
                         LocalDate.now(ZoneOffset.UTC),
-                        options.quick ? "`--quick`" : "full",
+                        options.changes != null ? "chosen" : options.quick ? "`--quick`" : "full",
                         bench.server().isSandbox() ? "the sandbox" : "the server at `--url`",
                         Runtime.getRuntime().availableProcessors(),
                         processor,

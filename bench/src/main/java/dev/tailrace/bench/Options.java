@@ -10,7 +10,10 @@ public final class Options {
     @Option(names = "--quick", description = "Smaller sizes and shorter times.")
     boolean quick;
 
-    @Option(names = "--changes", paramLabel = "N", description = "The size of backlog and snapshot (default: 2000000).")
+    @Option(
+            names = "--changes",
+            paramLabel = "N",
+            description = "The size of backlog and snapshot (default: 2000000); shapes follows it.")
     @Nullable
     Integer changes;
 

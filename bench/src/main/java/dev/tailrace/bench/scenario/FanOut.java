@@ -64,6 +64,7 @@ final class FanOut {
         Sum written = Traffic.write(database, RATE, bench.size(20, 4)).written();
         List<Receipt> receipts = tailrace.receive(written, subscribers);
         Pass pass = tailrace.meters().since(before, written.events(), receipts);
+        bench.report().figure("fanout-" + subscribers + "-delivered", pass.rate(), "changes/s");
         Cost cost = new Cost(pass.cpu(), (double) statements.call());
         bench.report().figure("fanout-" + subscribers + "-cpu", 100 * cost.cpu / pass.seconds(), "% of a core");
         if (bench.server().isSandbox()) {

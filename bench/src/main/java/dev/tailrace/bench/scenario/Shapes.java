@@ -37,7 +37,7 @@ final class Shapes {
     private Shapes(Bench bench, SlowLink link) {
         this.bench = bench;
         this.link = link;
-        size = bench.size(500_000, 60_000);
+        size = bench.changes() / bench.size(4, 5);
     }
 
     static void run(Bench bench) throws Exception {

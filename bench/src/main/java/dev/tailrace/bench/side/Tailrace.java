@@ -16,6 +16,9 @@ import java.util.Properties;
 
 /** The packaged service, and SDK subscribers in a second process. */
 public final class Tailrace extends Side {
+    /** More than polls alone read. */
+    private static final int IDLE_BYTES_PER_SECOND = 100_000;
+
     private final Jvm service;
     private final String endpoint;
 
@@ -81,11 +84,16 @@ public final class Tailrace extends Side {
         return from(database, "now");
     }
 
-    /** Starts a subscriber at each place, whose handler never returns. */
-    public void stall(Database database, List<String> starts) throws IOException {
+    /** Starts a subscriber at each place, whose handler never returns, and waits until their buffers are full. */
+    public void stall(Database database, List<String> starts) throws IOException, InterruptedException {
         for (String start : starts) {
             start(from(database, start).with("handler", "stalled"));
         }
+        long read;
+        do {
+            read = service.bytesRead();
+            Thread.sleep(1_000);
+        } while (service.bytesRead() - read > IDLE_BYTES_PER_SECOND);
     }
 
     public Job from(Database database, String start) {

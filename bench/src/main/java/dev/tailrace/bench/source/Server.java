@@ -13,21 +13,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The source: a sandbox that the benchmark starts, or a SQL Server that it is given. */
 public final class Server implements AutoCloseable {
+    private static final Pattern ADDRESS =
+            Pattern.compile("(?i)(?:jdbc:)?sqlserver://([\\w.-]+)(?::(\\d{1,5}))?/?(?:;.*)?");
+    private static final String URL_FORM = "--url must look like jdbc:sqlserver://HOST:PORT;user=U;password=P";
+
     private final String host;
     private final int port;
     private final String user;
@@ -63,25 +63,23 @@ public final class Server implements AutoCloseable {
         return new Server("127.0.0.1", port, "sa", password, new Sandbox(process, log));
     }
 
-    public static Server at(String typed) throws SQLException {
-        String url = typed.strip().replaceFirst("(?i)^(jdbc:)?sqlserver:", "jdbc:sqlserver:");
-        String form = "--url must look like jdbc:sqlserver://HOST:PORT;user=USER;password=PASSWORD";
-        if (!url.startsWith("jdbc:sqlserver://")) {
-            throw new IllegalArgumentException(form);
+    public static Server at(String url) {
+        Matcher address = ADDRESS.matcher(url.strip());
+        if (!address.matches()) {
+            throw new IllegalArgumentException(URL_FORM);
         }
-        Map<String, String> parts = new HashMap<>();
-        for (DriverPropertyInfo part : DriverManager.getDriver(url).getPropertyInfo(url, new Properties())) {
-            parts.put(part.name, part.value);
+        int port = address.group(2) == null ? 1433 : Integer.parseInt(address.group(2));
+        return new Server(address.group(1), port, property(url, "user"), property(url, "password"), null);
+    }
+
+    /** As in JDBC, braces enclose a value that has a semicolon. */
+    private static String property(String url, String name) {
+        Matcher value = Pattern.compile("(?i);\\s*" + name + "\\s*=(?:\\{([^}]*)}|([^;]+))")
+                .matcher(url.strip());
+        if (!value.find()) {
+            throw new IllegalArgumentException(URL_FORM + ", but it has no " + name);
         }
-        UnaryOperator<String> part = name -> Optional.ofNullable(parts.get(name))
-                .filter(value -> !value.isEmpty())
-                .orElseThrow(() -> new IllegalArgumentException(form + ", but it has no " + name));
-        return new Server(
-                part.apply("serverName"),
-                Integer.parseInt(part.apply("portNumber")),
-                part.apply("user"),
-                part.apply("password"),
-                null);
+        return value.group(1) == null ? value.group(2) : value.group(1);
     }
 
     public String host() {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -27,6 +28,7 @@ public final class DebeziumReader extends Reader {
         Properties settings = new Properties();
         settings.putAll(job.settings());
         Tally tally = newTally(job);
+        var closing = new AtomicBoolean();
         var started = new CompletableFuture<Void>();
         DebeziumEngine<ChangeEvent<SourceRecord, SourceRecord>> engine = DebeziumEngine.create(Connect.class)
                 .using(settings)
@@ -37,23 +39,26 @@ public final class DebeziumReader extends Reader {
                     }
                 })
                 .using((success, message, cause) -> {
-                    if (!success) {
+                    // The engine reports a failure if it is closed with a batch in hand.
+                    if (!success && !closing.get()) {
                         fail(new IllegalStateException(message, cause));
                     }
                 })
                 .notifying((events, committer) -> {
-                    uncharged(() -> events.forEach(event -> add(tally, event.value())));
                     if (!events.isEmpty()) {
                         // The last offset stands for the batch, which is cheaper than marking each record.
                         committer.markProcessed(events.get(events.size() - 1));
                     }
                     committer.markBatchFinished();
+                    // Last, so that an event that was counted has had its offset stored.
+                    uncharged(() -> events.forEach(event -> add(tally, event.value())));
                 })
                 .build();
         Thread thread = new Thread(engine, "engine");
         thread.start();
         started.join();
         return () -> {
+            closing.set(true);
             engine.close();
             thread.join();
         };
