@@ -64,7 +64,7 @@ class SnapshotTest extends SystemTest {
     @Test
     void everyKindOfKeyResumesInTheServersOwnOrder() {
         Map<String, String> keys = new LinkedHashMap<>();
-        keys.put("varchar(10) COLLATE SQL_Latin1_General_CP1_CI_AS", "'a-c' | 'ab' | 'a-b' | 'AD' | '-z' | 'a'");
+        keys.put("varchar(10) COLLATE SQL_Latin1_General_CP1_CI_AS", "'a-c' | 'ab' | 'a-b' | 'AD' | '-z' | 'a' | ''");
         keys.put("nvarchar(10)", "N'é' | N'Z' | N'a-c' | N'ab' | N'ж'");
         keys.put(
                 "uniqueidentifier",
@@ -80,11 +80,12 @@ class SnapshotTest extends SystemTest {
         List<String> expected = new ArrayList<>();
         keys.forEach((type, samples) -> {
             String table = "t" + (100 + expected.size());
-            db.track(table, "id int IDENTITY, part int, k " + type + ", PRIMARY KEY (part, k)");
+            String order = type.startsWith("date") ? "part, k DESC" : "part, k";
+db.track(table, "id int IDENTITY, part int, k " + type + ", PRIMARY KEY (" + order + ")");
             for (String key : samples.split(" \\| ", -1)) {
                 db.run("INSERT %s (part, k) VALUES (2, %2$s), (1, %2$s)".formatted(table, key));
             }
-            db.column("SELECT id FROM " + table + " ORDER BY part, k").forEach(id -> expected.add(table + " " + id));
+            db.column("SELECT id FROM " + table + " ORDER BY " + order).forEach(id -> expected.add(table + " " + id));
         });
         db.capture();
         db.startCapture();

@@ -9,13 +9,14 @@ import java.util.stream.IntStream;
  * What a capture instance's changes look like.
  *
  * @param key indexes into the columns; empty when there is none
+ * @param descending the columns that the primary key sorts backwards
  * @param keyIsUnique whether the database, rather than a setting, vouches for the key
  * @param retyping whether a column was retyped in the table, but not yet in the change table
  */
 public record Shape(
         List<Column> columns,
         List<Integer> key,
-        boolean keyIsUnique,
+        List<Integer> descending, boolean keyIsUnique,
         List<String> uncaptured,
         boolean allowsSwitch,
         boolean retyping) {

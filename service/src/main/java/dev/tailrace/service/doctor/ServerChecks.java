@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 record ServerChecks(Login login, Observed observed) {
     private static final Set<Integer> CAPABLE_ENGINES = Set.of(2, 3, 5, 8, 9);
     private static final Set<String> SMALL_TIERS = Set.of("basic", "s0", "s1", "s2");
-    private static final Pattern TOO_OLD = Pattern.compile("(\\d|1[0-2])\\..*|13\\.0\\.[0-3]\\d{3}\\..*");
+    private static final Pattern TOO_OLD = Pattern.compile("(\\d|1[0-2])\\..*|13\\.0\\.[0-4]\\d{3}\\..*");
 
     /** CDC's procedures run as dbo, which fails when no login has that user's SID. */
     private static final String OWNER = "SELECT SUSER_SNAME(sid), HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW ANY DEFINITION'),"
@@ -48,7 +48,7 @@ record ServerChecks(Login login, Observed observed) {
                 server.platform() != Platform.MANAGED_INSTANCE
                                 && TOO_OLD.matcher(server.version()).matches()
                         ? Check.EDITION.problem(
-                                "Version " + server.version() + " is too old.", "Use SQL Server 2016 SP1 or later.")
+                                "Version " + server.version() + " is too old.", "Use SQL Server 2016 SP2 or later.")
                         : Check.EDITION.ok(server + "."));
     }
 

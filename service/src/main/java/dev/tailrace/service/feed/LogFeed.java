@@ -151,7 +151,9 @@ public final class LogFeed implements Feed, Segments.Reader {
     }
 
     private Uni<Delivery> read(int bytes) {
-        return source.segments().after(cursor, this).chain(segment -> {
+        return source.segments().after(cursor, this).onFailure(TailraceException::isOutage).invoke(() -> {
+// A shared read does not say whose table broke it, so this one reads alone until it succeeds.
+troubled = true; live = false; }).chain(segment -> {
             Lsn lsn = cursor.lsn().isAfter(segment.first()) ? cursor.lsn() : segment.first();
             return prove(segment.catalog(), lsn).chain(views -> {
                 requireRead(segment);

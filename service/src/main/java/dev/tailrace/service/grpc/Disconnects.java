@@ -19,12 +19,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 @Singleton
 @GlobalInterceptor
 public final class Disconnects implements ServerInterceptor, Prioritized {
+    /** The context's key for the HTTP exchange that carries its call. Quarkus removes its own before the call begins. */
+    static final String EXCHANGE = "tailrace.exchange";
+
     @Override
     public <Q, R> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
         RoutingContext exchange = VertxContext.isOnDuplicatedContext()
                 ? requireNonNull(Vertx.currentContext()).getLocal(RoutingContext.class.getName())
                 : null;
+        if (exchange != null) {
+            requireNonNull(Vertx.currentContext()).putLocal(EXCHANGE, exchange);
+        }
         EndsOnce<Q> listener = new EndsOnce<>(next.startCall(call, headers));
         if (exchange != null) {
             exchange.addEndHandler(ignored -> {

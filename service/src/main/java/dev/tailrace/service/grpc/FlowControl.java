@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class FlowControl<T> implements Flow.Subscriber<T> {
     private final ServerCallStreamObserver<T> call;
     private final Context context = requireNonNull(Vertx.currentContext());
-    private Flow.@Nullable Subscription stream;
+    private final @Nullable RoutingContext exchange = context.getLocal(Disconnects.EXCHANGE);
+private Flow.@Nullable Subscription stream;
+private int unwritten;
     private boolean requested;
     private boolean over;
 
@@ -42,8 +46,7 @@ final class FlowControl<T> implements Flow.Subscriber<T> {
     public void onNext(T message) {
         onContext(() -> {
             requested = false;
-            call.onNext(message);
-            request();
+            call.onNext(message); if (!call.isReady()) { awaitWrite(); } request();
         });
     }
 
@@ -63,8 +66,18 @@ final class FlowControl<T> implements Flow.Subscriber<T> {
         });
     }
 
-    private void request() {
-        if (stream != null && !requested && call.isReady()) {
+    /**
+     * One stalled stream makes Netty call every stream of its connection unready. So a stream also goes on once its own
+     * messages have left, which an empty write shows by completing after them.
+     */
+    private void awaitWrite() {
+        unwritten++;
+        if (exchange != null) {
+            exchange.response().write(Buffer.buffer()).onSuccess(ignored -> onContext(() -> { unwritten--; request(); }));
+        }
+    }
+
+    private void request() { if (stream != null && !requested && (unwritten == 0 || call.isReady())) {
             requested = true;
             stream.request(1);
         }

@@ -5,6 +5,7 @@ import dev.tailrace.service.catalog.Catalog;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.encoding.EncodedChange;
+import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.feed.Delivery;
 import dev.tailrace.service.feed.Feed;
 import dev.tailrace.service.feed.LogFeed;
@@ -152,7 +153,8 @@ public final class SnapshotFeed implements Feed {
 
     private Uni<Chunk> readChunk(Cursor cursor) {
         return reader.read(state, cursor, log.coverage())
-                .chain(read -> log.prove(read.catalog(), cursor.lsn())
+// A table that stays locked must not hold the stream as well.
+.onFailure(TailraceException::isOutage).invoke(() -> streamTarget = source.tailer().head().lsn()).chain(read -> log.prove(read.catalog(), cursor.lsn())
                         .chain(views -> {
                             views.get(read.instance()).requireCopyable();
                             return views.arePlain()

@@ -167,8 +167,7 @@ public final class Segments {
         BitSet tables = (BitSet) asking.tables(catalog).clone();
         Coordinate end = Coordinate.after(last);
         for (Reader reader : readers) {
-            if (!reader.isTroubled()
-                    && !horizon.isAfter(reader.cursor())
+            if (!asking.isTroubled() && !reader.isTroubled() && !horizon.isAfter(reader.cursor())
                     && end.isAfter(reader.cursor().at())) {
                 tables.or(reader.tables(catalog));
             }

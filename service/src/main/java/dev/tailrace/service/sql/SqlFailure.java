@@ -13,7 +13,7 @@ public final class SqlFailure extends RuntimeException {
     public static final int LOCK_TIMEOUT = 1222;
     public static final int CANNOT_OPEN_DATABASE = 4060;
 
-    private static final Set<Integer> DENIED = Set.of(229, 230, 262, 297, 300);
+    private static final Set<Integer> DENIED = Set.of(229, 230, 262, 297, 300, 371);
     private static final Set<Integer> LOGIN = Set.of(18452, 18456, 18470, 18486, 18487, 18488);
     private static final Set<Integer> DUPLICATE = Set.of(2601, 2627, 2714, 2759);
     private static final Set<Integer> NAMES = Set.of(207, INVALID_OBJECT);

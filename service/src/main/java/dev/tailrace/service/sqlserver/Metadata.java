@@ -21,7 +21,7 @@ record Metadata(
         Map<Integer, List<SqlRow>> keys,
         Map<Integer, List<SqlRow>> history,
         Map<Integer, List<SqlRow>> columns,
-        Set<Integer> partitioned) {
+        Map<Integer, List<SqlRow>> descending, Set<Integer> partitioned) {
     private static final String IN_RANGE = " object_id >= @P1 AND object_id <= @P2";
     private static final String SOURCES = "(SELECT source_object_id FROM cdc.change_tables WHERE" + IN_RANGE + ")";
     private static final String CAPTURED = "SELECT object_id, column_name, column_id, is_computed"
@@ -42,6 +42,10 @@ record Metadata(
               UNION SELECT source_object_id FROM cdc.change_tables WHERE%1$s)
             ORDER BY object_id, column_id""".formatted(IN_RANGE);
 
+    private static final String DESCENDING = "SELECT k.object_id, k.column_id FROM sys.index_columns AS k"
+            + " JOIN sys.indexes AS i ON i.object_id = k.object_id AND i.index_id = k.index_id"
+            + " WHERE i.is_primary_key = 1 AND k.is_descending_key = 1 AND k.object_id IN " + SOURCES;
+
     private static final String PARTITIONED =
             "SELECT object_id FROM sys.partitions WHERE partition_number = 2 AND object_id IN " + SOURCES;
 
@@ -50,7 +54,7 @@ record Metadata(
         List<Long> range = List.of((long) instances.get(0).id(), (long)
                 instances.get(instances.size() - 1).id());
         return Steps.each(
-                        List.of(CAPTURED, KEYS, HISTORY, COLUMNS, PARTITIONED),
+                        List.of(CAPTURED, KEYS, HISTORY, COLUMNS, DESCENDING, PARTITIONED),
                         text -> sql.query(text, range)
                                 .map(rows -> rows.stream().collect(Collectors.groupingBy(row -> row.integer(0)))))
                 .map(kinds -> new Metadata(
@@ -58,7 +62,7 @@ record Metadata(
                         kinds.get(1),
                         kinds.get(2),
                         kinds.get(3),
-                        kinds.get(4).keySet()));
+                        kinds.get(4), kinds.get(5).keySet()));
     }
 
     record Captured(String name, int sourceId, boolean computed) {}
@@ -76,6 +80,9 @@ record Metadata(
     List<Integer> keyOf(int instanceId) {
         return each(keys, instanceId, row -> row.integer(1));
     }
+
+    /** The ids of the columns that the table's primary key sorts backwards. */
+    List<Integer> descendingOf(int tableId) { return each(descending, tableId, row -> row.integer(1)); }
 
     List<Recorded> historyOf(int instanceId) {
         return each(history, instanceId, row -> new Recorded(Lsn.of(row.bytes(1)), row.text(2)));

@@ -27,7 +27,7 @@ final class SourceTable {
     private final String from;
     private final List<Integer> keyIndexes;
     private final List<Column> key;
-    private final String keyList;
+    private final List<Integer> descending; private final String keyList; private final String order;
     private final SelectList select;
     private final Pager pager;
 
@@ -37,7 +37,9 @@ final class SourceTable {
         keyIndexes = instance.shape().key();
         key = keyIndexes.stream().map(instance.columns()::get).toList();
         keyList = key.stream().map(SelectList::reference).collect(Collectors.joining(", "));
-        select = new SelectList(List.of(), instance.columns(), true);
+        descending = instance.shape().descending();
+order = keyIndexes.stream().map(index -> SelectList.reference(instance.columns().get(index)) + (descending.contains(index) ? " DESC" : "")).collect(Collectors.joining(", ", " ORDER BY ", ""));
+select = new SelectList(List.of(), instance.columns(), true);
         pager = new Pager(select);
     }
 
@@ -47,8 +49,8 @@ final class SourceTable {
 
     /** Reads the rows that first differ from the key in its column number {@code depth}, or else in an earlier one. */
     private Uni<Page<TableRow>> page(SqlSession sql, Key after, int depth, Page.Size size) {
-        Clause where = clause(after, depth, " > ");
-        return pager.read(sql, new Clause(where.sql() + " ORDER BY " + keyList, where.parameters()), size)
+        Clause where = clause(after, depth, true);
+        return pager.read(sql, new Clause(where.sql() + order, where.parameters()), size)
                 .chain(page -> {
                     if (page.rows().isEmpty() && depth > 1) {
                         return page(sql, after, depth - 1, size);
@@ -60,7 +62,7 @@ final class SourceTable {
     }
 
     Clause row(Key at) {
-        return clause(at, key.size(), " = ");
+        return clause(at, key.size(), false);
     }
 
     Uni<Boolean> hasFaultyKeys(SqlSession sql) {
@@ -71,7 +73,7 @@ final class SourceTable {
                 .map(rows -> !rows.isEmpty());
     }
 
-    private Clause clause(Key values, int depth, String lastOperator) {
+    private Clause clause(Key values, int depth, boolean beyond) {
         if (depth > key.size()) {
             throw new TailraceException(
                     ERROR_REASON_INVALID_POSITION,
@@ -83,7 +85,7 @@ final class SourceTable {
             Column column = key.get(i);
             sql.append(i == 0 ? " WHERE " : " AND ")
                     .append(SelectList.reference(column))
-                    .append(i == depth - 1 ? lastOperator : " = ")
+                    .append(!beyond || i < depth - 1 ? " = " : descending.contains(keyIndexes.get(i)) ? " < " : " > ")
                     .append(KeyParts.expression(column.type(), "@P" + (i + 1)));
             parameters.add(KeyParts.parameter(column.type(), values.parts().get(i)));
         }

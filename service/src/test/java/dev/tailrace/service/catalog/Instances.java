@@ -31,7 +31,7 @@ public final class Instances {
                     computed ? Lsn.ZERO : Lsn.MAX,
                     Optional.empty()));
         }
-        Shape shape = new Shape(parsed, List.of(0), true, List.of("Extra"), false, false);
+        Shape shape = new Shape(parsed, List.of(0), List.of(), true, List.of("Extra"), false, false);
         return new Instance(1, 2, "dbo_Boat", 3, new TableName("dbo", "Boat"), shape, Optional.empty());
     }
 }

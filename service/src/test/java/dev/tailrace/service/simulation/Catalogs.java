@@ -69,7 +69,7 @@ final class Catalogs {
                     name, columns.size() + 1, Design.type(name), true, false, false, Lsn.MAX, Optional.empty()));
         }
         List<String> uncaptured = List.copyOf(table.columns.subList(columns.size(), table.columns.size()));
-        Shape shape = new Shape(columns, List.of(0), table.design != Design.HEAP, uncaptured, false, false);
+        Shape shape = new Shape(columns, List.of(0), List.of(), table.design != Design.HEAP, uncaptured, false, false);
         return numbered.computeIfAbsent(
                 new Instance(
                         0,
