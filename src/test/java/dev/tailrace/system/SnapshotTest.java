@@ -81,7 +81,7 @@ class SnapshotTest extends SystemTest {
         keys.forEach((type, samples) -> {
             String table = "t" + (100 + expected.size());
             String order = type.startsWith("date") ? "part, k DESC" : "part, k";
-db.track(table, "id int IDENTITY, part int, k " + type + ", PRIMARY KEY (" + order + ")");
+            db.track(table, "id int IDENTITY, part int, k " + type + ", PRIMARY KEY (" + order + ")");
             for (String key : samples.split(" \\| ", -1)) {
                 db.run("INSERT %s (part, k) VALUES (2, %2$s), (1, %2$s)".formatted(table, key));
             }

@@ -54,7 +54,9 @@ public record ColumnType(String name, int maxBytes, int precision, int scale, St
 
     /** This type, with the other's collation if both are text. */
     public ColumnType collatedAs(ColumnType other) {
-        return collation.isEmpty() || other.collation.isEmpty() ? this : new ColumnType(name, maxBytes, precision, scale, other.collation);
+        return collation.isEmpty() || other.collation.isEmpty()
+                ? this
+                : new ColumnType(name, maxBytes, precision, scale, other.collation);
     }
 
     public Kind kind() {

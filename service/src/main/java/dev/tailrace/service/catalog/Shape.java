@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 public record Shape(
         List<Column> columns,
         List<Integer> key,
-        List<Integer> descending, boolean keyIsUnique,
+        List<Integer> descending,
+        boolean keyIsUnique,
         List<String> uncaptured,
         boolean allowsSwitch,
         boolean retyping) {

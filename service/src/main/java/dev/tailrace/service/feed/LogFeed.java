@@ -151,19 +151,25 @@ public final class LogFeed implements Feed, Segments.Reader {
     }
 
     private Uni<Delivery> read(int bytes) {
-        return source.segments().after(cursor, this).onFailure(TailraceException::isOutage).invoke(() -> {
-// A shared read does not say whose table broke it, so this one reads alone until it succeeds.
-troubled = true; live = false; }).chain(segment -> {
-            Lsn lsn = cursor.lsn().isAfter(segment.first()) ? cursor.lsn() : segment.first();
-            return prove(segment.catalog(), lsn).chain(views -> {
-                requireRead(segment);
-                if (segment.from().equals(cursor)
-                        && ending.last().isAfter(segment.to().lsn())) {
-                    source.segments().readAhead(segment, this);
-                }
-                return filter(segment, views).map(filtered -> take(segment, filtered, views, bytes));
-            });
-        });
+        return source.segments()
+                .after(cursor, this)
+                .onFailure(TailraceException::isOutage)
+                .invoke(() -> {
+                    // A shared read does not say whose table broke it, so this one reads alone until it succeeds.
+                    troubled = true;
+                    live = false;
+                })
+                .chain(segment -> {
+                    Lsn lsn = cursor.lsn().isAfter(segment.first()) ? cursor.lsn() : segment.first();
+                    return prove(segment.catalog(), lsn).chain(views -> {
+                        requireRead(segment);
+                        if (segment.from().equals(cursor)
+                                && ending.last().isAfter(segment.to().lsn())) {
+                            source.segments().readAhead(segment, this);
+                        }
+                        return filter(segment, views).map(filtered -> take(segment, filtered, views, bytes));
+                    });
+                });
     }
 
     private void requireRead(Segment segment) {

@@ -33,6 +33,13 @@ public final class Disconnects implements ServerInterceptor, Prioritized {
         }
         EndsOnce<Q> listener = new EndsOnce<>(next.startCall(call, headers));
         if (exchange != null) {
+            // Quarkus begins a call at its first event, and none comes while another stream of the connection is
+            // stalled.
+            exchange.vertx().runOnContext(ignored -> {
+                if (!call.isReady()) {
+                    listener.onReady();
+                }
+            });
             exchange.addEndHandler(ignored -> {
                 if (!exchange.response().ended()) {
                     listener.onCancel();

@@ -18,8 +18,8 @@ final class FlowControl<T> implements Flow.Subscriber<T> {
     private final ServerCallStreamObserver<T> call;
     private final Context context = requireNonNull(Vertx.currentContext());
     private final @Nullable RoutingContext exchange = context.getLocal(Disconnects.EXCHANGE);
-private Flow.@Nullable Subscription stream;
-private int unwritten;
+    private Flow.@Nullable Subscription stream;
+    private int unwritten;
     private boolean requested;
     private boolean over;
 
@@ -46,7 +46,11 @@ private int unwritten;
     public void onNext(T message) {
         onContext(() -> {
             requested = false;
-            call.onNext(message); if (!call.isReady()) { awaitWrite(); } request();
+            call.onNext(message);
+            if (!call.isReady()) {
+                awaitWrite();
+            }
+            request();
         });
     }
 
@@ -73,11 +77,17 @@ private int unwritten;
     private void awaitWrite() {
         unwritten++;
         if (exchange != null) {
-            exchange.response().write(Buffer.buffer()).onSuccess(ignored -> onContext(() -> { unwritten--; request(); }));
+            exchange.response()
+                    .write(Buffer.buffer())
+                    .onSuccess(ignored -> onContext(() -> {
+                        unwritten--;
+                        request();
+                    }));
         }
     }
 
-    private void request() { if (stream != null && !requested && (unwritten == 0 || call.isReady())) {
+    private void request() {
+        if (stream != null && !requested && (unwritten == 0 || call.isReady())) {
             requested = true;
             stream.request(1);
         }

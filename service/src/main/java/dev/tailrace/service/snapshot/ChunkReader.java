@@ -79,7 +79,8 @@ final class ChunkReader {
                             + " was retyped. The snapshot waits for the capture job to get there.");
         }
         int keyColumns = instance.shape().key().stream()
-                .map(index -> instance.columns().get(index).sourceId() * (instance.shape().descending().contains(index) ? -1 : 1))
+                .map(index -> instance.columns().get(index).sourceId()
+                        * (instance.shape().descending().contains(index) ? -1 : 1))
                 .toList()
                 .hashCode();
         // Under another key the rows have another order, so the table starts again.

@@ -153,8 +153,10 @@ public final class SnapshotFeed implements Feed {
 
     private Uni<Chunk> readChunk(Cursor cursor) {
         return reader.read(state, cursor, log.coverage())
-// A table that stays locked must not hold the stream as well.
-.onFailure(TailraceException::isOutage).invoke(() -> streamTarget = source.tailer().head().lsn()).chain(read -> log.prove(read.catalog(), cursor.lsn())
+                // A table that stays locked must not hold the stream as well.
+                .onFailure(TailraceException::isOutage)
+                .invoke(() -> streamTarget = source.tailer().head().lsn())
+                .chain(read -> log.prove(read.catalog(), cursor.lsn())
                         .chain(views -> {
                             views.get(read.instance()).requireCopyable();
                             return views.arePlain()

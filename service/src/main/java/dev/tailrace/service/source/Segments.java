@@ -167,7 +167,9 @@ public final class Segments {
         BitSet tables = (BitSet) asking.tables(catalog).clone();
         Coordinate end = Coordinate.after(last);
         for (Reader reader : readers) {
-            if (!asking.isTroubled() && !reader.isTroubled() && !horizon.isAfter(reader.cursor())
+            if (!asking.isTroubled()
+                    && !reader.isTroubled()
+                    && !horizon.isAfter(reader.cursor())
                     && end.isAfter(reader.cursor().at())) {
                 tables.or(reader.tables(catalog));
             }

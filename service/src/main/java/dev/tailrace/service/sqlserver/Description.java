@@ -33,7 +33,8 @@ record Description(Instance instance, List<Table.Alteration> ddl) {
             Metadata.Declared inLog = stored.get(captured.name());
             Metadata.Declared inTable = source.remove(captured.sourceId());
             // Keys are compared in the source table, so it is that column's collation that counts.
-ColumnType type = inLog == null ? UNSEEN : inLog.type().collatedAs((inTable == null ? inLog : inTable).type());
+            ColumnType type =
+                    inLog == null ? UNSEEN : inLog.type().collatedAs((inTable == null ? inLog : inTable).type());
             boolean masked = (inLog != null && inLog.masked()) || (inTable != null && inTable.masked());
             retyping |= inTable != null && !captured.computed() && !readAlike(type, inTable.type());
             columns.add(new Column(
@@ -60,12 +61,20 @@ ColumnType type = inLog == null ? UNSEEN : inLog.type().collatedAs((inTable == n
                         .toList();
         Shape shape = new Shape(
                 List.copyOf(columns),
-                key.contains(-1) ? List.of() : key, metadata.descendingOf(structure.tableId()).stream().map(sourceIds::indexOf).sorted().toList(),
+                key.contains(-1) ? List.of() : key,
+                metadata.descendingOf(structure.tableId()).stream()
+                        .map(sourceIds::indexOf)
+                        .sorted()
+                        .toList(),
                 keyNames.isEmpty(),
                 source.values().stream().map(Metadata.Declared::name).toList(),
                 structure.maySwitch() && metadata.partitioned().contains(structure.tableId()),
                 retyping);
-        Optional<String> problem = problem(structure, table).or(() -> Optional.of("The change table of " + table + " has no __$command_id, which the order of changes needs. Update SQL Server, and run sys.sp_cdc_vupgrade.").filter(text -> !stored.containsKey("__$command_id")))
+        Optional<String> problem = problem(structure, table)
+                .or(() -> Optional.of(
+                                "The change table of " + table
+                                        + " has no __$command_id, which the order of changes needs. Update SQL Server, and run sys.sp_cdc_vupgrade.")
+                        .filter(text -> !stored.containsKey("__$command_id")))
                 .or(() -> Optional.of(
                                 "The source's settings give %s the key column %s, which is not captured. Correct the setting.")
                         .filter(text -> !keyNames.isEmpty() && key.contains(-1))

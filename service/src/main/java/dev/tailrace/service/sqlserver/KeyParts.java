@@ -21,9 +21,9 @@ final class KeyParts {
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSS[xxx]", Locale.ROOT);
 
     /** Goes ahead of a binary parameter, since the Vert.x client gives an empty one a type that the server refuses. */
-private static final ByteString PAD = ByteString.copyFrom(new byte[1]);
+    private static final ByteString PAD = ByteString.copyFrom(new byte[1]);
 
-private KeyParts() {}
+    private KeyParts() {}
 
     static ByteString of(ColumnType type, Object value) {
         if (value instanceof byte[] bytes) {
@@ -48,15 +48,16 @@ private KeyParts() {}
         return MILLIS.format(time);
     }
 
-    private static boolean isBinary(ColumnType type) { return type.kind() == ColumnType.Kind.TEXT || type.kind() == ColumnType.Kind.BINARY; }
+    private static boolean isBinary(ColumnType type) {
+        return type.kind() == ColumnType.Kind.TEXT || type.kind() == ColumnType.Kind.BINARY;
+    }
 
-static Object parameter(ColumnType type, ByteString part) {
-        return isBinary(type) ? PAD.concat(part).toByteArray()
-                : part.toStringUtf8();
+    static Object parameter(ColumnType type, ByteString part) {
+        return isBinary(type) ? PAD.concat(part).toByteArray() : part.toStringUtf8();
     }
 
     static String expression(ColumnType type, String name) {
-String parameter = isBinary(type) ? "SUBSTRING(" + name + ", 2, 8000)" : name;
+        String parameter = isBinary(type) ? "SUBSTRING(" + name + ", 2, 8000)" : name;
         if (type.kind() == ColumnType.Kind.TEXT) {
             // A collation's name comes from the server's own list, and cannot be quoted.
             String text = "CAST(" + parameter + " AS nvarchar(4000)) COLLATE " + type.collation();

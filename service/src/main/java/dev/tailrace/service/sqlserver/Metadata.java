@@ -21,7 +21,8 @@ record Metadata(
         Map<Integer, List<SqlRow>> keys,
         Map<Integer, List<SqlRow>> history,
         Map<Integer, List<SqlRow>> columns,
-        Map<Integer, List<SqlRow>> descending, Set<Integer> partitioned) {
+        Map<Integer, List<SqlRow>> descending,
+        Set<Integer> partitioned) {
     private static final String IN_RANGE = " object_id >= @P1 AND object_id <= @P2";
     private static final String SOURCES = "(SELECT source_object_id FROM cdc.change_tables WHERE" + IN_RANGE + ")";
     private static final String CAPTURED = "SELECT object_id, column_name, column_id, is_computed"
@@ -62,7 +63,8 @@ record Metadata(
                         kinds.get(1),
                         kinds.get(2),
                         kinds.get(3),
-                        kinds.get(4), kinds.get(5).keySet()));
+                        kinds.get(4),
+                        kinds.get(5).keySet()));
     }
 
     record Captured(String name, int sourceId, boolean computed) {}
@@ -82,7 +84,9 @@ record Metadata(
     }
 
     /** The ids of the columns that the table's primary key sorts backwards. */
-    List<Integer> descendingOf(int tableId) { return each(descending, tableId, row -> row.integer(1)); }
+    List<Integer> descendingOf(int tableId) {
+        return each(descending, tableId, row -> row.integer(1));
+    }
 
     List<Recorded> historyOf(int instanceId) {
         return each(history, instanceId, row -> new Recorded(Lsn.of(row.bytes(1)), row.text(2)));

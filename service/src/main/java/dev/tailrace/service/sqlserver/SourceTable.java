@@ -27,7 +27,9 @@ final class SourceTable {
     private final String from;
     private final List<Integer> keyIndexes;
     private final List<Column> key;
-    private final List<Integer> descending; private final String keyList; private final String order;
+    private final List<Integer> descending;
+    private final String keyList;
+    private final String order;
     private final SelectList select;
     private final Pager pager;
 
@@ -38,8 +40,11 @@ final class SourceTable {
         key = keyIndexes.stream().map(instance.columns()::get).toList();
         keyList = key.stream().map(SelectList::reference).collect(Collectors.joining(", "));
         descending = instance.shape().descending();
-order = keyIndexes.stream().map(index -> SelectList.reference(instance.columns().get(index)) + (descending.contains(index) ? " DESC" : "")).collect(Collectors.joining(", ", " ORDER BY ", ""));
-select = new SelectList(List.of(), instance.columns(), true);
+        order = keyIndexes.stream()
+                .map(index -> SelectList.reference(instance.columns().get(index))
+                        + (descending.contains(index) ? " DESC" : ""))
+                .collect(Collectors.joining(", ", " ORDER BY ", ""));
+        select = new SelectList(List.of(), instance.columns(), true);
         pager = new Pager(select);
     }
 
