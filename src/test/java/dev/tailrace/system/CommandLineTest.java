@@ -57,6 +57,18 @@ class CommandLineTest extends SystemTest {
     }
 
     @Test
+    void aCutoverFromInsideATransactionRepeatsItAndLosesNothing() {
+        db.capture("INSERT Boat VALUES (2, 0), (3, 0), (4, 0)", "INSERT Boat VALUES (5, 0)");
+        // A connector that stopped after boat 3 has stored this as its commit LSN.
+        String commitLsn = db.value("SELECT __$start_lsn FROM cdc.dbo_Boat_CT WHERE Id = 3")
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("0x(.{8})(.{8})", "$1:$2:");
+
+        assertThat(summary(tail("--from", "at:" + commitLsn)))
+                .containsExactly("insert {\"Id\":2}", "insert {\"Id\":3}", "insert {\"Id\":4}", "insert {\"Id\":5}");
+    }
+
+    @Test
     void startsAndEndsAreReadAsPeopleTypeThem() {
         Instant between = db.now();
         Lsn second = db.capture("INSERT Boat VALUES (2, 0)");

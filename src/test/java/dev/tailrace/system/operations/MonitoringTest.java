@@ -172,6 +172,11 @@ class MonitoringTest {
                         .build());
         assertThat(stalled.next().hasStarted()).isTrue();
 
+        // The second checkup from here began after the scan, so the scan is not taken for one of two hours later.
+        for (int checkup = 0; checkup < 2; checkup++) {
+            double before = metric("capture_lag_seconds", "slow");
+            await("a checkup").until(() -> metric("capture_lag_seconds", "slow") != before);
+        }
         LocalDateTime later = LocalDateTime.now(ZoneOffset.UTC).plusHours(2).withNano(0);
         server.master().run("EXEC sandbox.set_clock '" + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(later) + "'");
         awaitNear("capture_lag_seconds", 2 * HOUR);

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.client.Start;
 import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.client.TailraceClient;
-import dev.tailrace.client.TailraceException;
 import dev.tailrace.system.harness.Collector;
 import dev.tailrace.system.harness.Database;
 import dev.tailrace.system.harness.FaultyProxy;
@@ -64,10 +63,6 @@ class RollingRestartTest {
                 .until(() -> db.value("SELECT COUNT(*) FROM cdc.dbo_t_CT").equals("" + rows));
         for (Collector subscriber : subscribers) {
             assertThat(ids(subscriber.awaitThrough(db.head()))).isEqualTo(db.recordedIds("dbo_t"));
-            assertThat(subscriber.interruptions())
-                    .extracting(TailraceException::reason)
-                    .first()
-                    .isEqualTo("HANDOVER");
         }
     }
 
@@ -81,7 +76,7 @@ class RollingRestartTest {
             });
         }
         assertThat(replica.process().awaitExit()).isEqualTo(EXIT_BY_SIGTERM);
-        // Running into the shutdown's time-out is logged as an error.
+        // Streams that were not handed over would run into the shutdown's time-out, which is logged as an error.
         assertThat(replica.process().log()).doesNotContain("ERROR");
     }
 

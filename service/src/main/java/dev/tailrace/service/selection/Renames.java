@@ -35,14 +35,15 @@ final class Renames {
                 .filter(table -> !matched.contains(table.id())
                         && !formerEntries(selection, table).isEmpty())
                 .toList();
-        Optional<List<Table>> renamed = Coverage.digest(byInstanceName).equals(missing)
+        Function<Table, Digest> share = table ->
+                matched.contains(table.id()) ? Digest.EMPTY.minus(Digest.of(table.id())) : Digest.of(table.id());
+        Digest rest = missing.minus(Coverage.digest(byInstanceName));
+        Optional<List<Table>> renamed = rest.equals(Digest.EMPTY)
                 ? Optional.of(byInstanceName)
-                : findFew(
-                        missing,
-                        covering,
-                        table -> matched.contains(table.id())
-                                ? Digest.EMPTY.minus(Digest.of(table.id()))
-                                : Digest.of(table.id()));
+                : findFew(missing, covering, share)
+                        .or(() -> findFew(rest, covering, share)
+                                .map(few -> Stream.concat(byInstanceName.stream(), few.stream())
+                                        .toList()));
         if (renamed.isEmpty()) {
             return Optional.empty();
         }

@@ -1,6 +1,7 @@
 package dev.tailrace.service.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
@@ -56,11 +57,14 @@ class SimulationTest {
         }
         int seeds = Math.max(DEFAULT_SEEDS, Integer.getInteger("simulation.seeds", 0));
         Multiset<String> reached = TreeMultiset.create();
-        for (long seed = 1; seed <= seeds; seed++) {
-            reached.addAll(run(seed, false).reached);
-        }
+        assertAll(LongStream.rangeClosed(1, seeds).mapToObj(seed -> () -> reached.addAll(run(seed, false).reached)));
         System.out.println(seeds + " seeds reached " + reached);
         assertThat(reached.elementSet()).containsAll(MUST_BE_REACHED);
+    }
+
+    @Test
+    void threeRenamedTablesAreFoundAgainThoughOneInstanceHasACustomName() {
+        assertThat(run(2605, false).reached.elementSet()).contains("resume inside Following");
     }
 
     @Test
@@ -101,7 +105,7 @@ class SimulationTest {
         try {
             simulation.run();
         } catch (AssertionError | RuntimeException failure) {
-            throw new AssertionError("Run it again with -Dsimulation.seed=" + seed, failure);
+            throw new AssertionError("Run it again with -Dsimulation.seed=" + seed + ": " + failure, failure);
         }
         return simulation;
     }
