@@ -64,7 +64,7 @@ class SimulationTest {
 
     @Test
     void threeRenamedTablesAreFoundAgainThoughOneInstanceHasACustomName() {
-        assertThat(run(2605, false).reached.elementSet()).contains("resume inside Following");
+        assertThat(run(2605, false).reached).contains("resume inside Following");
     }
 
     @Test
