@@ -62,6 +62,14 @@ spec:
           annotations:
             summary: "Cleanup may overtake subscription {{ $labels.subscription }} in {{ $value | humanizeDuration }}"
             description: Start its workers, raise the cleanup job's retention, or delete it if nobody needs it.
+        - alert: TailraceArchiveExpiring
+          expr: min by (namespace, source, table) (tailrace_archive_retention_headroom_seconds) < 12 * 3600
+          for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: "Cleanup may overtake the archive of {{ $labels.table }} in {{ $value | humanizeDuration }}"
+            description: The log of the replica that archives says why it is held up. Afterwards the archive has a gap.
         - alert: TailraceStateDown
           expr: min by (namespace) (tailrace_state_up) == 0
           for: 2m

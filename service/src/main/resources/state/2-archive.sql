@@ -10,6 +10,7 @@ CREATE TABLE tailrace.archive_coverage (
   key_collations nvarchar(max) NOT NULL,
   table_schema varbinary(max) NOT NULL,
   column_names nvarchar(max) NOT NULL,
+  left_out_columns nvarchar(max) NOT NULL,
   operations varchar(30) NOT NULL,
   only_changed bit NOT NULL,
   from_lsn binary(10) NOT NULL,

@@ -24,6 +24,9 @@ final class CoverageReport {
                             String.join(", ", operations(span)),
                             String.join(", ", span.columns()),
                             span.onlyChangedColumns() ? " (changed columns only)" : ""));
+            if (!span.leftOutColumns().isEmpty()) {
+                lines.add("    Left out: " + String.join(", ", span.leftOutColumns()));
+            }
         }
         if (coverage.erasedThrough().isPresent()) {
             lines.add(
@@ -57,6 +60,9 @@ final class CoverageReport {
             json.writeBooleanField("archived", span.archived());
             printer.names("operations", operations(span));
             printer.names("columns", span.columns());
+            if (!span.leftOutColumns().isEmpty()) {
+                printer.names("left_out_columns", span.leftOutColumns());
+            }
             json.writeBooleanField("only_changed", span.onlyChangedColumns());
             if (span.gapBefore().isPresent()) {
                 json.writeStringField("gap_before", span.gapBefore().get());

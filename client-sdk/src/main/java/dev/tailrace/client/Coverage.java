@@ -18,6 +18,7 @@ public record Coverage(
      * The commits from one time up to, but not including, another.
      *
      * @param archived otherwise it is read from the change tables
+     * @param leftOutColumns captured columns that the archive did not keep, and whose updates it therefore lacks
      * @param onlyChangedColumns its updates hold only the columns that they changed
      * @param gapBefore why changes are missing between the span before and this one
      */
@@ -26,6 +27,7 @@ public record Coverage(
             LogPoint to,
             boolean archived,
             List<String> columns,
+            List<String> leftOutColumns,
             List<Operation> operations,
             boolean onlyChangedColumns,
             Optional<String> gapBefore) {}

@@ -2,10 +2,15 @@ package dev.tailrace.system.access;
 
 import static dev.tailrace.system.access.Guarded.key;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
 import dev.tailrace.system.harness.SqlServer;
+import dev.tailrace.v1.Start;
+import dev.tailrace.v1.SubscribeRequest;
+import dev.tailrace.v1.TableSelection;
 import dev.tailrace.v1.TailraceServiceGrpc;
 import io.grpc.CallOptions;
 import io.grpc.MethodDescriptor;
@@ -115,6 +120,26 @@ class DenialTest {
         guarded.service.process().awaitOutput("\"denied\",\"caller\":\"stranger\".*\"ListTables\"");
         guarded.service.process().awaitOutput("\"denied\",\"caller\":\"\".*\"ListTables\".*key is not known");
         assertThat(guarded.service.process().log()).doesNotContain("secret-", SqlServer.READER_PASSWORD);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"vault, '', TABLE_NOT_FOUND", "person, salary = 424242, INVALID_FILTER"})
+    void askingForWhatIsHiddenIsLoggedByItsReasonAlone(String table, String predicate, String reason, Guarded guarded) {
+        SubscribeRequest request = SubscribeRequest.newBuilder()
+                .setSource("main")
+                .setStart(Start.newBuilder().setEarliest(Empty.getDefaultInstance()))
+                .addTables(TableSelection.newBuilder().setTable(table).setPredicate(predicate))
+                .build();
+
+        assertThatThrownBy(() -> TailraceServiceGrpc.newBlockingStub(guarded.channel(key("clerk")))
+                        .subscribe(request)
+                        .next())
+                .isInstanceOf(StatusRuntimeException.class);
+
+        guarded.service
+                .process()
+                .awaitOutput("\"refused\",\"caller\":\"clerk\".*" + table + ".*\"why\":\"" + reason + "\"");
+        assertThat(guarded.service.process().log()).doesNotContain("= 424242");
     }
 
     private static Message prototype(MethodDescriptor<?, ?> method) {

@@ -135,6 +135,27 @@ class ArchiveGapsTest extends ArchivingTest {
     }
 
     @Test
+    void aRuleWithColumnsKeepsAKeyThatANewInstanceBrings() {
+        db.create("rekeyed", "id int NOT NULL, a int, b int");
+        db.enable("rekeyed", "@captured_column_list = 'a, b'");
+        archived("rekeyed", "INSERT rekeyed VALUES (1, 1, 1)");
+
+        commit("ALTER TABLE rekeyed ADD PRIMARY KEY (id)");
+        db.enable("rekeyed", "@capture_instance = 'rekeyed_v2'");
+        archived("rekeyed", "UPDATE rekeyed SET b = 2", "UPDATE rekeyed SET a = 2");
+
+        assertThat(archive.column("CONCAT(row_key, after_values)", "rekeyed"))
+                .containsExactly("{}{\"a\":1}", "{\"id\":1}{\"id\":1,\"a\":2}");
+        assertThat(table("rekeyed").gaps()).isEmpty();
+        assertThat(table("rekeyed").coverage().complete()).isFalse();
+        assertThat(table("rekeyed").coverage().spans().get(0).leftOutColumns()).containsExactly("b");
+        assertThat(Answer.of(history, HistoryRequest.of("rekeyed").withColumns("a"))
+                        .coverage()
+                        .complete())
+                .isTrue();
+    }
+
+    @Test
     void aRenamedTableKeepsItsOldArchiveAndItsSuccessorStartsAfterAGap() {
         db.track("named");
         archived("named", "INSERT named VALUES (1, 1), (9, 9)");

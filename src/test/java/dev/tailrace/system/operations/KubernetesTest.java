@@ -93,6 +93,11 @@ class KubernetesTest {
 
             String key = secrets.resolve("tailrace-secrets/app-key").toString();
             assertThat(tail(pod, "--token-file", key).result()).contains("Dinghy", "Sloop");
+            String ca = secrets.resolve("tailrace-tls/ca.crt").toString();
+            String operator = secrets.resolve("tailrace-secrets/operator-key").toString();
+            assertThat(Cli.start(pod.endpoint, "shop", "doctor", "--grants", "--ca", ca, "--token-file", operator)
+                            .awaitExit())
+                    .isZero();
             Program stranger = tail(pod);
             assertThat(stranger.awaitExit()).isNotZero();
             assertThat(stranger.err()).contains("UNAUTHENTICATED");

@@ -61,6 +61,9 @@ class MonitoringTest {
         slow = server.newDatabase();
         slow.track("t", "id int PRIMARY KEY, v varchar(8000)");
         slow.capture();
+        Database kept = server.newDatabase();
+        kept.track("t");
+        kept.capture();
         Database state = server.newDatabaseWithoutCdc();
         state.run("ALTER ROLE db_owner ADD MEMBER " + SqlServer.READER);
         network = new FaultyProxy(server);
@@ -71,11 +74,15 @@ class MonitoringTest {
                                 .through(network)
                                 .set("retention", "5h")
                                 .set("stall-after", "1s"),
+                        new Source("kept", kept).through(network).set("retention", "100h"),
                         new Source("down", busy).set("password", "wrong"))
                 .set("tailrace.state.url", Source.url(server.host(), server.port(), state.name()))
                 .set("tailrace.state.username", SqlServer.READER)
                 .set("tailrace.state.password", SqlServer.READER_PASSWORD)
                 .set("tailrace.state.tls", "trust")
+                .set("tailrace.archive.rules.all.source", "kept")
+                .set("tailrace.archive.rules.all.tables", "*")
+                .set("tailrace.lease-duration", "2s")
                 .set("quarkus.log.console.json.enabled", "true")
                 .set("quarkus.shutdown.timeout", "100ms")
                 .start();
@@ -196,9 +203,19 @@ class MonitoringTest {
     @ParameterizedTest
     @ValueSource(strings = {"k8s/monitoring/alerts.yaml", "k8s/monitoring/dashboard.json", "docs/operations.md"})
     void namesOnlyMetricsThatExist(String file) throws IOException {
-        assertThat(namesIn(file))
-                .isNotEmpty()
-                .isSubsetOf(names(String.join(" ", http.metrics().keySet())));
+        List<String> named = namesIn(file);
+        await("the metrics of " + file)
+                .untilAsserted(() -> assertThat(named)
+                        .isNotEmpty()
+                        .isSubsetOf(names(String.join(" ", http.metrics().keySet()))));
+    }
+
+    @Test
+    void anArchiveThatKeepsUpHasTheWholeRetentionLeft() {
+        await("the archive's headroom")
+                .untilAsserted(() -> assertThat(http.metrics()
+                                .get("tailrace_archive_retention_headroom_seconds{source=\"kept\",table=\"dbo.t\"}"))
+                        .isCloseTo(100 * HOUR, within(SLACK)));
     }
 
     @Test

@@ -76,6 +76,7 @@ public final class JdbcCheckpointStore implements CheckpointStore {
     }
 
     private void commit(Position position, Handler<Connection> work) throws Exception {
+        boolean committed = false;
         try (Connection connection = dataSource.getConnection()) {
             boolean autoCommit = connection.getAutoCommit();
             connection.setAutoCommit(false);
@@ -87,12 +88,20 @@ public final class JdbcCheckpointStore implements CheckpointStore {
                 // error.
                 replace(connection, position, position);
                 connection.commit();
+                committed = true;
                 stored = position;
             } catch (Exception | Error e) {
                 rollBack(connection, e);
                 throw e;
             }
             connection.setAutoCommit(autoCommit);
+        } catch (Exception e) {
+            if (!committed) {
+                throw e;
+            }
+            // To fail now would have a retry apply the batch again.
+            System.getLogger(JdbcCheckpointStore.class.getName())
+                    .log(System.Logger.Level.WARNING, "A connection could not be given back after its commit", e);
         }
     }
 

@@ -7,6 +7,8 @@ import dev.tailrace.client.Batch;
 import dev.tailrace.client.Change;
 import dev.tailrace.client.HandlerException;
 import dev.tailrace.client.Position;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,11 +16,14 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the JDBC store adds, on any database. Each test has a schema of its own. */
 abstract class JdbcStoreContract extends CheckpointStoreContract {
@@ -78,6 +83,36 @@ abstract class JdbcStoreContract extends CheckpointStoreContract {
             assertThatThrownBy(() -> loser.save(new Position("t1.other"))).isInstanceOf(SQLException.class);
             assertThat(open().load()).contains(next);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"setAutoCommit", "close"})
+    void aFailureAfterTheCommitDoesNotFailTheBatch(String failing) throws Exception {
+        IntStream.rangeClosed(1, 2).mapToObj(Boat::new).forEach(boats::insert);
+        JdbcCheckpointStore store = new JdbcCheckpointStore(
+                proxy(DataSource.class, (self, method, arguments) -> failingAfterCommit(failing)), "flaky");
+
+        subscriber(store).onBatch(store.transactional(JdbcStoreContract::copy)).await();
+
+        assertThat(copied()).containsExactly(1, 2);
+    }
+
+    private Connection failingAfterCommit(String failing) throws SQLException {
+        Connection real = dataSource(schema).getConnection();
+        AtomicBoolean committed = new AtomicBoolean();
+        return proxy(Connection.class, (self, method, arguments) -> {
+            Object result = method.invoke(real, arguments);
+            if (committed.get() && method.getName().equals(failing)) {
+                throw new SQLException("The connection is lost");
+            }
+            committed.compareAndSet(false, method.getName().equals("commit"));
+            return result;
+        });
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(
+                Proxy.newProxyInstance(JdbcStoreContract.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
     void run(JdbcCheckpointStore.Work work) throws InterruptedException {

@@ -1,8 +1,5 @@
 package dev.tailrace.service.access;
 
-import static dev.tailrace.v1.ErrorReason.ERROR_REASON_PERMISSION_DENIED;
-import static dev.tailrace.v1.ErrorReason.ERROR_REASON_UNAUTHENTICATED;
-
 import com.google.common.base.Ascii;
 import dev.tailrace.service.error.TailraceException;
 import io.vertx.core.json.JsonObject;
@@ -36,10 +33,17 @@ public final class AccessLog {
     }
 
     public void failed(Throwable failure) {
-        if (failure instanceof TailraceException known
-                && (known.reason() == ERROR_REASON_UNAUTHENTICATED
-                        || known.reason() == ERROR_REASON_PERMISSION_DENIED)) {
-            LOG.warn(entry("denied").put("why", known.getMessage()).encode());
+        if (failure instanceof TailraceException known) {
+            switch (known.reason()) {
+                case ERROR_REASON_UNAUTHENTICATED, ERROR_REASON_PERMISSION_DENIED ->
+                    LOG.warn(entry("denied").put("why", known.getMessage()).encode());
+                // What is not granted looks as if it did not exist. The message may quote a predicate's values.
+                case ERROR_REASON_TABLE_NOT_FOUND, ERROR_REASON_INVALID_FILTER ->
+                    LOG.warn(entry("refused")
+                            .put("why", known.reason().name().replace("ERROR_REASON_", ""))
+                            .encode());
+                default -> {}
+            }
         }
     }
 

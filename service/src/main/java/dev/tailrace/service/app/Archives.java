@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 
 /** Runs an archiver for each source that has archive rules. */
 @Singleton
-final class Archives {
+public final class Archives {
     private static final Duration HANDOVER_LIMIT = Duration.ofSeconds(2);
     private static final int BATCH_BYTES = 512 * 1024;
 
@@ -81,6 +81,10 @@ final class Archives {
                 .filter(settings -> settings.table().matches(table))
                 .flatMap(settings -> settings.changedBy().stream())
                 .findFirst();
+    }
+
+    public List<Archiver> archivers() {
+        return List.copyOf(archivers);
     }
 
     Stream<Uni<List<Follower>>> followers(Source source) {

@@ -17,7 +17,9 @@ import io.smallrye.mutiny.Uni;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -61,45 +63,53 @@ public final class ArchiveRows {
 
     private ArchiveRows() {}
 
-    /** An entry as the table holds it. */
-    record Prepared(ByteString keyHash, Instant committed, List<Object> values) {
-        /** The columns, if any, are those to keep of an update beside the changed ones. */
-        static Prepared of(Entry entry, RowKeys keys, Optional<Set<Integer>> alwaysKept) {
-            TableSchema schema = entry.schema();
+    /**
+     * An entry as the table holds it.
+     *
+     * @param isLong such rows go one at a time, as each mix of long and short parameters would be a statement of its own
+     */
+    record Prepared(ByteString keyHash, Instant committed, List<Object> values, boolean isLong) {}
+
+    /** The entries have the schema. The columns, if any, are those to keep of an update beside the changed ones. */
+    static List<Prepared> prepare(
+            List<Entry> entries, TableSchema schema, RowKeys keys, Optional<Set<Integer>> alwaysKept) {
+        ImageJson.Writer json = new ImageJson.Writer(schema);
+        List<Integer> all = IntStream.range(0, schema.getColumnsCount()).boxed().toList();
+        Map<Instant, String> times = new HashMap<>();
+        Map<Operation, String> words = new HashMap<>();
+        List<Prepared> rows = new ArrayList<>(entries.size());
+        for (Entry entry : entries) {
             Change change = entry.change();
             boolean update = change.getOperation() == Operation.OPERATION_UPDATE;
-            List<Integer> columns = IntStream.range(0, schema.getColumnsCount())
-                    .boxed()
-                    .filter(column -> !update
-                            || alwaysKept
-                                    .map(kept -> kept.contains(column)
-                                            || change.getChangedList().contains(column))
-                                    .orElse(true))
-                    .toList();
+            List<Integer> columns = update && alwaysKept.isPresent()
+                    ? all.stream()
+                            .filter(column -> alwaysKept.get().contains(column)
+                                    || change.getChangedList().contains(column))
+                            .toList()
+                    : all;
             ByteString hash = keys.hash(entry.key());
-            return new Prepared(
-                    hash,
-                    entry.committed(),
-                    List.of(
-                            change.getSequence().toByteArray(),
-                            entry.at().lsn().bytes(),
-                            Spans.time(entry.committed()),
-                            ArchiveRule.word(change.getOperation()),
-                            hash.toByteArray(),
-                            ImageJson.write(schema, entry.image(), schema.getKeyList()),
-                            update ? ImageJson.writeNames(schema, change.getChangedList()) : "",
-                            change.getBeforeCount() == 0
-                                    ? ""
-                                    : ImageJson.write(schema, change.getBeforeList(), columns),
-                            change.getAfterCount() == 0
-                                    ? ""
-                                    : ImageJson.write(schema, change.getAfterList(), columns)));
+            List<Object> values = List.of(
+                    change.getSequence().toByteArray(),
+                    entry.at().lsn().bytes(),
+                    times.computeIfAbsent(entry.committed(), Spans::time),
+                    words.computeIfAbsent(change.getOperation(), ArchiveRule::word),
+                    hash.toByteArray(),
+                    json.image(entry.image(), schema.getKeyList()),
+                    update ? json.names(change.getChangedList()) : "",
+                    change.getBeforeCount() == 0 ? "" : json.image(change.getBeforeList(), columns),
+                    change.getAfterCount() == 0 ? "" : json.image(change.getAfterList(), columns));
+            rows.add(new Prepared(hash, entry.committed(), values, hasLongText(values)));
         }
+        return rows;
+    }
 
-        /** Such rows go one at a time, as each mix of long and short parameters would be a statement of its own. */
-        private boolean isLong() {
-            return values.stream().anyMatch(value -> value instanceof String text && text.length() > SHORT_TEXT);
+    private static boolean hasLongText(List<Object> values) {
+        for (Object value : values) {
+            if (value instanceof String text && text.length() > SHORT_TEXT) {
+                return true;
+            }
         }
+        return false;
     }
 
     private static String insert(int rows) {

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /**
@@ -95,6 +96,27 @@ public final class Archiver {
                                         .to()
                                         .lsn())))
                         .toList());
+    }
+
+    /** How far each table that is captured and has a span is behind capture, whichever replica does the work. */
+    public Uni<Map<String, Duration>> lags() {
+        return state.run(sql -> Spans.ofSource(sql, source.name()))
+                .chain(tables -> source.loop()
+                        .call(() -> Steps.just(archivable().stream()
+                                .map(Instance::table)
+                                .filter(table ->
+                                        ArchiveRule.forTable(rules, table).isPresent())
+                                .flatMap(table -> tables.getOrDefault(table.toString(), List.of()).stream())
+                                .collect(Collectors.toMap(
+                                        span -> span.keys().table(),
+                                        span -> Duration.between(
+                                                span.to().time(),
+                                                source.tailer().head().committed()),
+                                        (older, newer) -> newer)))));
+    }
+
+    public Source source() {
+        return source;
     }
 
     /** The name of the source's lease. No subscription's name has a slash. */

@@ -15,6 +15,7 @@ import java.util.List;
  * schema and one rule. More may have committed at the very time of its end.
  *
  * @param id grows with each span of the table
+ * @param leftOut the captured columns that are not in the schema
  * @param position where the stretch ends
  * @param gapBefore why changes are missing between the span before and this one, or empty
  * @param purged whether a purge has raised its start, so that older changes which it still has do not count
@@ -23,6 +24,7 @@ public record Span(
         long id,
         RowKeys keys,
         TableSchema schema,
+        List<String> leftOut,
         List<Operation> operations,
         boolean onlyChanged,
         Mark from,
@@ -52,11 +54,22 @@ public record Span(
 
     Span reaching(Mark mark, String newPosition) {
         return new Span(
-                id, keys, schema, operations, onlyChanged, from, to.orLater(mark), newPosition, gapBefore, purged);
+                id,
+                keys,
+                schema,
+                leftOut,
+                operations,
+                onlyChanged,
+                from,
+                to.orLater(mark),
+                newPosition,
+                gapBefore,
+                purged);
     }
 
-    boolean isUnder(TableSchema otherSchema, RowKeys otherKeys, ArchiveRule rule) {
+    boolean isUnder(TableSchema otherSchema, List<String> otherLeftOut, RowKeys otherKeys, ArchiveRule rule) {
         return schema.equals(otherSchema)
+                && leftOut.equals(otherLeftOut)
                 && keys.equals(otherKeys)
                 && operations.equals(rule.operations())
                 && onlyChanged == rule.onlyChanged();

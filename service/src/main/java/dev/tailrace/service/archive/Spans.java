@@ -8,6 +8,7 @@ import dev.tailrace.service.sql.SqlRow;
 import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.v1.TableSchema;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.json.JsonArray;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -26,14 +27,16 @@ public final class Spans {
     private static final String OF_TABLE = OF_SOURCE + " AND table_name = @P2";
     private static final String READ =
             "SELECT id, source, table_name, key_collations, table_schema, operations, only_changed,"
-                    + " from_lsn, from_time, to_lsn, to_time, position, gap_before, purged, table_id FROM tailrace.archive_coverage";
+                    + " from_lsn, from_time, to_lsn, to_time, position, gap_before, purged, table_id, left_out_columns"
+                    + " FROM tailrace.archive_coverage";
     private static final String NEXT_ID = "UPDATE tailrace.archive_counter SET last_id = last_id + 1";
     private static final String LAST_ID = "SELECT last_id FROM tailrace.archive_counter";
     private static final String ADD = """
             INSERT INTO tailrace.archive_coverage (id, source, table_name, key_collations, table_schema, column_names,
-              operations, only_changed, from_lsn, from_time, to_lsn, to_time, position, gap_before, table_id, purged)
+              operations, only_changed, from_lsn, from_time, to_lsn, to_time, position, gap_before, table_id, purged,
+              left_out_columns)
             VALUES (@P1, @P2, @P3, @P4, @P5, @P6, @P7, @P8, @P9, CAST(@P10 AS datetime2(3)), @P9,
-              CAST(@P10 AS datetime2(3)), @P11, @P12, @P13, 0)""";
+              CAST(@P10 AS datetime2(3)), @P11, @P12, @P13, 0, @P14)""";
     private static final String ADVANCE =
             "UPDATE tailrace.archive_coverage SET to_lsn = @P2, to_time = CAST(@P3 AS datetime2(3)), position = @P4 WHERE id = @P1";
     private static final String RAISE =
@@ -68,6 +71,7 @@ public final class Spans {
             SqlSession sql,
             RowKeys keys,
             TableSchema schema,
+            List<String> leftOut,
             ArchiveRule rule,
             Span.Mark at,
             String position,
@@ -78,6 +82,7 @@ public final class Spans {
                         rows.get(0).number(0),
                         keys,
                         schema,
+                        leftOut,
                         rule.operations(),
                         rule.onlyChanged(),
                         at,
@@ -93,9 +98,8 @@ public final class Spans {
                                 keys.table(),
                                 String.join(",", keys.collations()),
                                 schema.toByteArray(),
-                                ImageJson.writeNames(
-                                        schema,
-                                        IntStream.range(0, schema.getColumnsCount())
+                                new ImageJson.Writer(schema)
+                                        .names(IntStream.range(0, schema.getColumnsCount())
                                                 .boxed()
                                                 .toList()),
                                 rule.operations().stream()
@@ -106,7 +110,8 @@ public final class Spans {
                                 time(at.time()),
                                 position,
                                 gap,
-                                (long) keys.tableId())));
+                                (long) keys.tableId(),
+                                new JsonArray(leftOut).encode())));
     }
 
     static Uni<Long> advance(SqlSession sql, Span span) {
@@ -140,6 +145,7 @@ public final class Spans {
                     row.number(0),
                     new RowKeys(row.text(1), row.text(2), row.integer(14), schema.getCaptureInstance(), collations),
                     schema,
+                    new JsonArray(row.text(15)).stream().map(String::valueOf).toList(),
                     Arrays.stream(row.text(5).split(","))
                             .map(ArchiveRule::operation)
                             .toList(),

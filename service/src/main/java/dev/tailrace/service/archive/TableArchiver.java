@@ -1,9 +1,7 @@
 package dev.tailrace.service.archive;
 
-import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.NamePattern;
-import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.records.Entry;
 import dev.tailrace.service.records.RowKeys;
@@ -11,7 +9,6 @@ import dev.tailrace.service.source.Source;
 import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.service.subscription.Limits;
 import dev.tailrace.service.subscription.Subscription;
-import dev.tailrace.service.view.Scope;
 import dev.tailrace.v1.Start;
 import dev.tailrace.v1.SubscribeRequest;
 import dev.tailrace.v1.TableSchema;
@@ -23,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,10 +35,20 @@ final class TableArchiver {
     private final Instance newest;
     private final ArchiveRule rule;
     private final Optional<String> changedBy;
+    private final KeptColumns columns;
     private final TableFeed feed;
     private Optional<Span> span = Optional.empty();
     private boolean begun;
     private long savedAt;
+    private long framesStored;
+
+    /** A step, and all of it that can be worked out before its turn. */
+    private record Ready(TableFeed.Step step, RowKeys keys, TableSchema schema, List<ArchiveRows.Prepared> rows) {}
+
+    /** Ends a run ahead of a capture instance whose key its subscription lacks. */
+    private static final class NewKey extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
 
     TableArchiver(
             Source source,
@@ -55,33 +63,51 @@ final class TableArchiver {
         this.newest = newest;
         this.rule = rule;
         this.changedBy = changedBy;
+        columns = new KeptColumns(
+                rule,
+                changedBy,
+                Stream.concat(
+                        Stream.of(newest),
+                        source.lastCatalog().flatMap(catalog -> catalog.table(newest.tableId())).stream()
+                                .flatMap(table -> table.captures().stream())
+                                .map(capture -> capture.instance())));
         feed = new TableFeed(source, RowKeys.of(source.name(), newest), this::subscribe);
         savedAt = writes.loop().nanos();
     }
 
-    /** Runs until it fails. Another then goes on from what is stored. */
+    /** Runs until it fails, or the table gets a new key. Another then goes on from what is stored. */
     Uni<Void> run() {
-        return writes.inTurn(() -> writes.run(sql -> Spans.ofTable(sql, RowKeys.of(source.name(), newest))))
+        AtomicLong frames = new AtomicLong();
+        // It queues as frames do, and so comes after any that an earlier run has left on their way.
+        return writes.inTurn(
+                        () -> RowKeys.of(source.name(), newest), keys -> writes.run(sql -> Spans.ofTable(sql, keys)))
+                .invoke(() -> columns.requireIn(newest))
                 .onItem()
                 .transformToMulti(spans -> {
                     span = spans.stream().reduce((older, newer) -> newer);
                     return span.map(feed::after).orElseGet(feed::fromEarliest);
                 })
-                .call(frame -> writes.inTurn(() -> writes.loop()
-                        .offload(() -> feed.read(frame))
-                        .chain(step -> step.map(this::store).orElse(Steps.done()))))
                 .onItem()
-                .ignoreAsUni();
+                .transformToUni(frame -> take(frame, frames.getAndIncrement()))
+                .merge(2)
+                .onItem()
+                .ignoreAsUni()
+                .onFailure(NewKey.class)
+                .recoverWithNull();
+    }
+
+    /** A frame can be on its way when the one before it fails. To store it then would skip changes. */
+    private Uni<Long> take(TableFeed.Frame frame, long number) {
+        return writes.inTurn(
+                () -> feed.read(frame).map(this::prepare),
+                ready -> number != framesStored
+                        ? Steps.just(framesStored)
+                        : ready.map(this::store).orElse(Steps.done()).map(ignored -> ++framesStored));
     }
 
     private Multi<byte[]> subscribe(Start start) {
         TableSelection.Builder table =
                 TableSelection.newBuilder().setTable(newest.table().toString());
-        if (!rule.columns().isEmpty()) {
-            columns(newest)
-                    .forEach(index -> table.addColumns(
-                            TableName.quote(newest.columns().get(index).name())));
-        }
         if (!rule.operations().equals(ArchiveRule.EVERY_OPERATION)) {
             table.addAllOperations(rule.operations());
         }
@@ -92,42 +118,25 @@ final class TableArchiver {
                         .addTables(table)
                         .setStart(start)
                         .build(),
+                columns,
                 limits);
     }
 
-    /** The key and the changed-by column are kept whatever the rule says. */
-    private List<Integer> columns(Instance instance) {
-        Scope scope = new Scope(instance, Grants.ALL);
-        if (rule.columns().isEmpty()) {
-            return scope.columns();
-        }
-        Stream<String> key = newest.shape().key().stream()
-                .map(index -> TableName.quote(newest.columns().get(index).name()));
-        return Stream.concat(key, Stream.concat(rule.columns().stream(), changedBy.stream()))
-                .map(scope::indexOf)
-                .distinct()
-                .sorted()
-                .toList();
-    }
-
-    private Uni<Void> store(TableFeed.Step step) {
-        RowKeys keys = RowKeys.of(source.name(), step.instance());
-        // A batch has one schema for a table, since it is cut from one segment.
-        TableSchema schema = step.entries().stream()
-                .findFirst()
-                .map(Entry::schema)
-                .orElseGet(() -> new Scope(step.instance(), Grants.ALL)
-                        .schema(columns(step.instance())).toBuilder().clearId().build());
+    private Uni<Void> store(Ready ready) {
+        TableFeed.Step step = ready.step();
+        RowKeys keys = ready.keys();
+        TableSchema schema = ready.schema();
+        List<String> leftOut = columns.leftOut(step.instance());
         String position = step.progress().getPosition();
         boolean first = !begun;
         begun = true;
         if (first && (span.isEmpty() || !feed.gap().isEmpty())) {
             return save(feed.reached(step)
-                    .chain(start ->
-                            writes.run(sql -> Spans.open(sql, keys, schema, rule, start, position, feed.gap()))));
+                    .chain(start -> writes.run(
+                            sql -> Spans.open(sql, keys, schema, leftOut, rule, start, position, feed.gap()))));
         }
         Span last = span.orElseThrow();
-        boolean same = last.isUnder(schema, keys, rule);
+        boolean same = last.isUnder(schema, leftOut, keys, rule);
         if (same && step.entries().isEmpty() && (position.equals(last.position()) || !writes.isDue(savedAt))) {
             return Steps.done();
         }
@@ -136,12 +145,11 @@ final class TableArchiver {
                 : (keys.instance().equals(last.keys().instance()) ? Steps.just(last.to()) : feed.entered(step))
                         .map(boundary -> last.reaching(boundary, last.position()))
                         .chain(closed -> writes.run(sql -> Spans.advance(sql, closed)
-                                .chain(() -> Spans.open(sql, keys, schema, rule, closed.to(), closed.position(), ""))));
+                                .chain(() -> Spans.open(
+                                        sql, keys, schema, leftOut, rule, closed.to(), closed.position(), ""))));
         return save(into.chain(open -> feed.reached(step).map(mark -> open.reaching(mark, position)))
-                .call(reached -> writes.loop()
-                        .call(() -> writes.loop().offload(() -> prepare(step.entries(), reached)))
-                        .chain(rows -> writes.run(
-                                sql -> Spans.advance(sql, reached).chain(() -> insert(sql, reached, rows))))));
+                .call(reached -> writes.run(
+                        sql -> Spans.advance(sql, reached).chain(() -> insert(sql, reached, ready.rows())))));
     }
 
     private Uni<Void> save(Uni<Span> work) {
@@ -152,8 +160,15 @@ final class TableArchiver {
                 .replaceWithVoid();
     }
 
-    private List<ArchiveRows.Prepared> prepare(List<Entry> entries, Span into) {
-        TableSchema schema = into.schema();
+    /** Runs on another thread, beside {@link #store}. */
+    private Ready prepare(TableFeed.Step step) {
+        if (!columns.suit(step.instance())) {
+            throw new NewKey();
+        }
+        RowKeys keys = RowKeys.of(source.name(), step.instance());
+        // A batch has one schema for a table, since it is cut from one segment.
+        TableSchema schema =
+                step.entries().stream().findFirst().map(Entry::schema).orElseGet(() -> columns.schema(step.instance()));
         Set<Integer> kept = new HashSet<>(schema.getKeyList());
         IntStream.range(0, schema.getColumnsCount())
                 .filter(column -> changedBy
@@ -162,9 +177,7 @@ final class TableArchiver {
                         .isPresent())
                 .forEach(kept::add);
         Optional<Set<Integer>> alwaysKept = Optional.of(kept).filter(any -> rule.onlyChanged());
-        return entries.stream()
-                .map(entry -> ArchiveRows.Prepared.of(entry, into.keys(), alwaysKept))
-                .toList();
+        return new Ready(step, keys, schema, ArchiveRows.prepare(step.entries(), schema, keys, alwaysKept));
     }
 
     /** The lease's row is locked by now, so an erasure is either seen here or waits for this transaction. */

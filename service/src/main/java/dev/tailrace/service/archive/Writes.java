@@ -6,6 +6,7 @@ import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.service.state.Leases;
 import dev.tailrace.service.state.StateDatabase;
 import io.smallrye.mutiny.Uni;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -16,6 +17,7 @@ final class Writes {
     private final String group;
     private final long token;
     private final Lane turns = new Lane();
+    private final Lane ahead = new Lane();
 
     Writes(StateDatabase state, Leases leases, String group, long token) {
         this.state = state;
@@ -32,9 +34,26 @@ final class Writes {
         return state.loop();
     }
 
-    /** One job at a time, so that only one table's batch is held decoded, and no transaction waits for another's lock. */
+    /** One job at a time, so that no transaction waits for another's lock. */
     <T> Uni<T> inTurn(Supplier<Uni<T>> job) {
         return loop().call(() -> turns.run(() -> job.get().emitOn(loop()::execute)));
+    }
+
+    /**
+     * Prepares a job on another thread while the one before it has its turn. Such jobs keep their order, and only one is
+     * ahead, so that two batches are held decoded however many tables there are.
+     */
+    <P, T> Uni<T> inTurn(Supplier<P> prepare, Function<P, Uni<T>> job) {
+        return loop().call(() -> ahead.run(() -> loop().offload(prepare).chain(prepared -> {
+                    CompletableFuture<Void> begun = new CompletableFuture<>();
+                    CompletableFuture<T> done = inTurn(() -> {
+                                begun.complete(null);
+                                return job.apply(prepared);
+                            })
+                            .subscribeAsCompletionStage();
+                    return Uni.createFrom().completionStage(begun).map(ignored -> done);
+                })))
+                .chain(done -> Uni.createFrom().completionStage(done));
     }
 
     /** Runs the work in a transaction, unless the lease has changed hands. */

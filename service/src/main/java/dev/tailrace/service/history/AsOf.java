@@ -95,8 +95,7 @@ final class AsOf {
 
     /** The coverage is that of the spans that were entered. */
     GetRowAsOfResponse answer(HistoryCoverage coverage) {
-        boolean covered =
-                Coverages.holds(coverage.getSpansList(), List.of(), Optional.of(time), Optional.of(time.plusNanos(1)));
+        boolean covered = Coverages.reach(coverage.getSpansList(), time);
         boolean erased = coverage.hasErasedThrough() && !time.isAfter(Messages.instant(coverage.getErasedThrough()));
         GetRowAsOfResponse.Builder answer = erased
                 ? unknown("The row's history of that time was erased.")

@@ -112,6 +112,8 @@ record Subject(
         return describe(span.schema(), span.from(), span.to())
                 .setArchived(true)
                 .addAllOperations(span.operations())
+                .addAllLeftOutColumns(
+                        span.leftOut().stream().filter(this::shows).toList())
                 .setOnlyChangedColumns(span.onlyChanged())
                 .setGapBefore(span.gapBefore())
                 .build();

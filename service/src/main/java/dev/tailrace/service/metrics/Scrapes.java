@@ -1,5 +1,6 @@
 package dev.tailrace.service.metrics;
 
+import dev.tailrace.service.app.Archives;
 import dev.tailrace.service.app.Sources;
 import dev.tailrace.service.config.Checks;
 import dev.tailrace.service.config.Settings;
@@ -49,6 +50,7 @@ final class Scrapes {
             Settings settings,
             Sources sources,
             StateDatabase state,
+            Archives archives,
             NamedSubscriptions subscriptions) {
         Map<String, SourceMeters> meters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Sources.Named each : sources.all()) {
@@ -59,6 +61,11 @@ final class Scrapes {
             meters.put(name, new SourceMeters(registry, each, retention));
         }
         meters.values().forEach(each -> samplers.add(new Sampler(each::sample)));
+        archives.archivers()
+                .forEach(archiver -> samplers.add(new Sampler(new ArchiveMeters(
+                        registry,
+                        archiver,
+                        Objects.requireNonNull(meters.get(archiver.source().name())))::sample)));
         if (state.isConfigured()) {
             samplers.add(new Sampler(new SubscriptionMeters(registry, subscriptions, meters)::sample));
         }

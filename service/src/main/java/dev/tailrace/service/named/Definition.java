@@ -62,7 +62,12 @@ record Definition(String owner, CreateSubscriptionRequest request) {
     }
 
     boolean isOpenTo(Caller caller) {
-        return (caller.includes(owner) && caller.reads(source())) || caller.administers(source());
+        return isReadBy(caller) || caller.administers(source());
+    }
+
+    /** Others get no position, since one inside a snapshot holds a row's key. Without access control, all may. */
+    boolean isReadBy(Caller caller) {
+        return caller.equals(Caller.ANYONE) || (caller.includes(owner) && caller.reads(source()));
     }
 
     SubscribeRequest.Builder stream(int partition, Start start) {

@@ -34,7 +34,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** Subscriptions whose positions the service keeps. One is open to its creator and to its source's administrators. */
+/** Subscriptions whose positions the service keeps. One is read by its creator, and managed by its source's administrators too. */
 public final class NamedSubscriptions {
     private static final int MAX_WORKER_LENGTH = 100;
 
@@ -65,12 +65,14 @@ public final class NamedSubscriptions {
                         : startAll(source, grants, wanted, request.getStart(), List.of())
                                 .chain(starts -> store.add(wanted, sql -> leases.create(sql, wanted.name(), starts))))
                 .chain(() -> store.find(wanted.name()))
-                .chain(stored -> describe(stored.filter(wanted::isSameAs)
-                        .orElseThrow(() -> new TailraceException(
-                                ERROR_REASON_SUBSCRIPTION_EXISTS,
-                                "A subscription named '" + wanted.name()
-                                        + "' exists, with another owner, source, tables or"
-                                        + " number of partitions. Use another name, or delete that one."))));
+                .chain(stored -> describe(
+                        caller,
+                        stored.filter(wanted::isSameAs)
+                                .orElseThrow(() -> new TailraceException(
+                                        ERROR_REASON_SUBSCRIPTION_EXISTS,
+                                        "A subscription named '" + wanted.name()
+                                                + "' exists, with another owner, source, tables or"
+                                                + " number of partitions. Use another name, or delete that one."))));
     }
 
     public Uni<List<NamedSubscription>> list(Caller caller, String source) {
@@ -85,7 +87,7 @@ public final class NamedSubscriptions {
                                         && only.map(each.source()::equalsIgnoreCase)
                                                 .orElse(true))
                                 .toList(),
-                        this::describe));
+                        each -> describe(caller, each)));
     }
 
     /** The start is resolved under the caller's grants, which decide the tables that a pattern matches. */
@@ -107,7 +109,7 @@ public final class NamedSubscriptions {
                                                     .build())));
             return starts.chain(
                             all -> store.alter(definition.name(), sql -> leases.restart(sql, definition.name(), all)))
-                    .chain(() -> describe(definition));
+                    .chain(() -> describe(caller, definition));
         });
     }
 
@@ -117,7 +119,7 @@ public final class NamedSubscriptions {
     }
 
     public Uni<JoinResponse> join(Caller caller, JoinRequest request) {
-        return find(caller, request.getName()).chain(definition -> {
+        return findToRead(caller, request.getName()).chain(definition -> {
             String worker = request.getWorker().strip();
             if (worker.isEmpty() || worker.length() > MAX_WORKER_LENGTH) {
                 throw new TailraceException(
@@ -135,7 +137,7 @@ public final class NamedSubscriptions {
     }
 
     public Uni<Void> acknowledge(Caller caller, AcknowledgeRequest request) {
-        return find(caller, request.getName()).chain(definition -> {
+        return findToRead(caller, request.getName()).chain(definition -> {
             int partition = request.getPartition();
             Position.Context context =
                     PositionFormat.parse(request.getPosition()).context();
@@ -231,11 +233,17 @@ public final class NamedSubscriptions {
         });
     }
 
+    private Uni<Definition> findToRead(Caller caller, String typed) {
+        return find(caller, typed)
+                .invoke(definition -> caller.require(
+                        definition.isReadBy(caller), "work on the subscription '" + definition.name() + "'"));
+    }
+
     private Uni<List<Leases.Stored>> stored(Definition definition) {
         return store.state().run(sql -> leases.read(sql, definition.name()));
     }
 
-    private Uni<NamedSubscription> describe(Definition definition) {
+    private Uni<NamedSubscription> describe(Caller caller, Definition definition) {
         return stored(definition)
                 .chain(partitions -> Lag.describe(configured(definition.source()), partitions))
                 .map(partitions -> NamedSubscription.newBuilder()
@@ -243,7 +251,14 @@ public final class NamedSubscriptions {
                         .setSource(definition.source())
                         .addAllTables(definition.request().getTablesList())
                         .setOwner(definition.owner())
-                        .addAllPartitions(partitions)
+                        .addAllPartitions(
+                                definition.isReadBy(caller)
+                                        ? partitions
+                                        : partitions.stream()
+                                                .map(each -> each.toBuilder()
+                                                        .clearPosition()
+                                                        .build())
+                                                .toList())
                         .build());
     }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.service.records;
 
+import com.google.common.collect.Lists;
 import dev.tailrace.service.position.Coordinate;
 import dev.tailrace.v1.Change;
 import dev.tailrace.v1.TableSchema;
@@ -20,6 +21,6 @@ public record Entry(TableSchema schema, Instant committed, Change change) {
 
     /** The values of the key, in key order. */
     public List<Value> key() {
-        return schema.getKeyList().stream().map(image()::get).toList();
+        return Lists.transform(schema.getKeyList(), image()::get);
     }
 }

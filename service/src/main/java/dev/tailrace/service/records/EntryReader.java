@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads a subscription's messages as a client does. Not thread-safe. */
 public final class EntryReader {
@@ -82,8 +81,7 @@ public final class EntryReader {
     }
 
     private Change whole(Change change) {
-        if (Stream.concat(change.getBeforeList().stream(), change.getAfterList().stream())
-                .noneMatch(Value::hasFragmented)) {
+        if (!isFragmented(change.getBeforeList()) && !isFragmented(change.getAfterList())) {
             return change;
         }
         return change.toBuilder()
@@ -92,6 +90,15 @@ public final class EntryReader {
                 .addAllBefore(change.getBeforeList().stream().map(this::whole).toList())
                 .addAllAfter(change.getAfterList().stream().map(this::whole).toList())
                 .build();
+    }
+
+    private static boolean isFragmented(List<Value> image) {
+        for (Value value : image) {
+            if (value.hasFragmented()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Value whole(Value value) {

@@ -25,42 +25,58 @@ public final class ImageJson {
 
     private ImageJson() {}
 
-    private interface Writing {
-        void to(JsonGenerator out) throws IOException;
-    }
+    /** Writes any number of texts with one generator. Columns are indexes into the schema. Not thread-safe. */
+    public static final class Writer {
+        private final TableSchema schema;
+        private final StringWriter text = new StringWriter();
+        private final JsonGenerator out;
 
-    /** The columns are indexes into the schema and the image. */
-    public static String write(TableSchema schema, List<Value> image, List<Integer> columns) {
-        return text(out -> {
-            out.writeStartObject();
-            for (int column : columns) {
-                if (image.get(column).getAbsent() != Absent.ABSENT_OMITTED) {
-                    out.writeFieldName(schema.getColumns(column).getName());
-                    write(out, image.get(column));
-                }
-            }
-            out.writeEndObject();
-        });
-    }
-
-    public static String writeNames(TableSchema schema, List<Integer> columns) {
-        return text(out -> {
-            out.writeStartArray();
-            for (int column : columns) {
-                out.writeString(schema.getColumns(column).getName());
-            }
-            out.writeEndArray();
-        });
-    }
-
-    private static String text(Writing writing) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = JSON.createGenerator(text)) {
-            writing.to(out);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
+        private interface Writing {
+            void run() throws IOException;
         }
-        return text.toString();
+
+        public Writer(TableSchema schema) {
+            this.schema = schema;
+            try {
+                out = JSON.createGenerator(text).setRootValueSeparator(null);
+            } catch (IOException impossible) {
+                throw new UncheckedIOException(impossible);
+            }
+        }
+
+        public String image(List<Value> image, List<Integer> columns) {
+            return text(() -> {
+                out.writeStartObject();
+                for (int column : columns) {
+                    if (image.get(column).getAbsent() != Absent.ABSENT_OMITTED) {
+                        out.writeFieldName(schema.getColumns(column).getName());
+                        write(out, image.get(column));
+                    }
+                }
+                out.writeEndObject();
+            });
+        }
+
+        public String names(List<Integer> columns) {
+            return text(() -> {
+                out.writeStartArray();
+                for (int column : columns) {
+                    out.writeString(schema.getColumns(column).getName());
+                }
+                out.writeEndArray();
+            });
+        }
+
+        private String text(Writing writing) {
+            text.getBuffer().setLength(0);
+            try {
+                writing.run();
+                out.flush();
+            } catch (IOException impossible) {
+                throw new UncheckedIOException(impossible);
+            }
+            return text.toString();
+        }
     }
 
     private static void write(JsonGenerator out, Value value) throws IOException {

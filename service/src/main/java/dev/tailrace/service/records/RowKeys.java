@@ -11,6 +11,8 @@ import dev.tailrace.service.view.CanonicalValue;
 import dev.tailrace.v1.KeyPart;
 import dev.tailrace.v1.TableSchema;
 import dev.tailrace.v1.Value;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +52,9 @@ public record RowKeys(String source, String table, int tableId, String instance,
             String part = CanonicalValue.of(key.get(i), i < collations.size() ? collations.get(i) : "");
             text.append('\0').append(part.length()).append(':').append(part);
         }
-        return ByteString.copyFrom(Hashing.sha256().hashUnencodedChars(text).asBytes(), 0, BYTES);
+        ByteBuffer units = ByteBuffer.allocate(2 * text.length()).order(ByteOrder.LITTLE_ENDIAN);
+        units.asCharBuffer().put(text.toString());
+        return ByteString.copyFrom(Hashing.sha256().hashBytes(units).asBytes(), 0, BYTES);
     }
 
     /** Hashes a key as someone typed it. */

@@ -77,7 +77,11 @@ public final class Subscription {
 
     /** The messages of a subscription that may see everything. */
     public static Multi<byte[]> open(Source source, SubscribeRequest request, Limits limits) {
-        return Multi.createFrom().deferred(() -> new Subscription(source, request, Grants.ALL, limits).messages());
+        return open(source, request, Grants.ALL, limits);
+    }
+
+    public static Multi<byte[]> open(Source source, SubscribeRequest request, Grants grants, Limits limits) {
+        return Multi.createFrom().deferred(() -> new Subscription(source, request, grants, limits).messages());
     }
 
     /** Checks a request as a subscription would, and returns where it starts, if that is settled. */

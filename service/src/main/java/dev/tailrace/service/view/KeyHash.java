@@ -18,8 +18,6 @@ import java.util.stream.Collectors;
  * number whatever its type. Stored positions depend on it, so it must never change.
  */
 final class KeyHash {
-    private static final String LOOSEST_COLLATION = "_CI_AI";
-
     private KeyHash() {}
 
     /** Decodes only the key's values. */
@@ -49,9 +47,7 @@ final class KeyHash {
     }
 
     static int partition(List<Value> key, int count) {
-        String canonical = key.stream()
-                .map(value -> CanonicalValue.of(value, LOOSEST_COLLATION))
-                .collect(Collectors.joining("\0"));
+        String canonical = key.stream().map(CanonicalValue::coarse).collect(Collectors.joining("\0"));
         return Integer.remainderUnsigned(
                 Hashing.murmur3_32_fixed()
                         .hashString(canonical, StandardCharsets.UTF_8)

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,6 +30,18 @@ class CoveragesTest {
         return LogPoint.newBuilder()
                 .setTime(Messages.timestamp(Instant.ofEpochSecond(second)))
                 .build();
+    }
+
+    @Test
+    void aSpanThatLeftColumnsOutIsCompleteOnlyForThoseThatItKept() {
+        List<CoveredSpan> spans =
+                List.of(span(10, 20, "a").addLeftOutColumns("b").build());
+
+        assertThat(Coverages.holds(spans, List.of(), Optional.empty(), Optional.empty()))
+                .isFalse();
+        assertThat(Coverages.holds(spans, List.of("A"), Optional.empty(), Optional.empty()))
+                .isTrue();
+        assertThat(Coverages.reach(spans, Instant.ofEpochSecond(15))).isTrue();
     }
 
     @ParameterizedTest

@@ -62,10 +62,10 @@ class ImageJsonTest {
                     List.of(any(type), Value.newBuilder().setVariant(variant).build(), any(type)));
             image.set(random.nextInt(3), Messages.absent(absences.get(round % 3)));
 
-            assertThat(ImageJson.read(schema, ImageJson.write(schema, image, List.of(0, 1, 2))))
+            assertThat(ImageJson.read(schema, new ImageJson.Writer(schema).image(image, List.of(0, 1, 2))))
                     .isEqualTo(image);
         }
-        assertThat(ImageJson.readNames(schema, ImageJson.writeNames(schema, List.of(0, 2))))
+        assertThat(ImageJson.readNames(schema, new ImageJson.Writer(schema).names(List.of(0, 2))))
                 .containsExactly(0, 2);
     }
 

@@ -68,6 +68,23 @@ class RowKeysTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "Turkish_CI_AS, sıla, SILA, sila",
+        "Turkish_100_CI_AI, sila, SİLA, SILA",
+        "Azeri_Latin_100_CI_AS, sila, SİLA, sıla",
+        "Latin1_General_CI_AS, sila, SILA, sıla",
+        "Latin1_General_CI_AI, $ı é, $ı E, $i e"
+    })
+    void theDottedAndTheDotlessIAreDifferentKeys(String collation, String value, String same, String other) {
+        RowKeys keys = new RowKeys("shop", "dbo.Boat", 1, "dbo_Boat", List.of(collation));
+        TableSchema schema = schema("nvarchar");
+
+        assertThat(keys.hash(schema, List.of(part("", value))))
+                .isEqualTo(keys.hash(schema, List.of(part("", same))))
+                .isNotEqualTo(keys.hash(schema, List.of(part("", other))));
+    }
+
     @Test
     void storedHashesStayValid() {
         assertThat(HexFormat.of().formatHex(hash("int", "1").toByteArray()))

@@ -117,6 +117,7 @@ public final class HistoryDecoder {
                 Messages.point(span.getTo()).orElseThrow(),
                 span.getArchived(),
                 List.copyOf(span.getColumnsList()),
+                List.copyOf(span.getLeftOutColumnsList()),
                 span.getOperationsList().stream()
                         .map(operation -> Operation.valueOf(operation.name().replace("OPERATION_", "")))
                         .toList(),
