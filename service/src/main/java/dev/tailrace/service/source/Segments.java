@@ -129,7 +129,10 @@ public final class Segments {
         }
         long historyBefore = history;
         Lsn head = source.tailer().head().lsn();
-        Lsn to = cache.nextStart(from, reader::tables).filter(head::isAfter).orElse(head);
+        // From the origin, cleanup may have left no commit at all below what is cached.
+        Lsn to = cache.nextStart(from, reader::tables)
+                .filter(next -> head.isAfter(next) && !from.isOrigin())
+                .orElse(head);
         Cursor horizon = atEdge && !liveStarts.isEmpty() ? liveStarts.getFirst() : from;
         Page.Size limit = new Page.Size(segmentBytes, atEdge ? Integer.MAX_VALUE : throttle.maxRows());
         SegmentReader segmentReader = atEdge ? liveReader : catchUpReader;

@@ -69,6 +69,11 @@ class SimulationTest {
     }
 
     @Test
+    void aReaderAtTheOriginGetsPastACachedSegmentThatCleanupHasTaken() {
+        assertThatCode(() -> run(5171, false)).doesNotThrowAnyException();
+    }
+
+    @Test
     void aSeedRunsTheSameEveryTime() {
         Simulation first = run(7, false);
         Simulation second = run(7, false);
