@@ -12,7 +12,6 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -21,7 +20,8 @@ import java.util.regex.Pattern;
  */
 public final class CanonicalValue {
     private static final Pattern MARKS = Pattern.compile("\\p{M}+");
-    private static final Pattern BESIDE_TURKISH_I = Pattern.compile("[^ıİ]+");
+    private static final Pattern PLAIN_ACCENT_BLIND =
+            Pattern.compile("(SQL_Latin1_General_CP1|Latin1_General)_(\\d+_)?C[IS]_AI.*");
     private static final Pattern TURKISH_COLLATION = Pattern.compile("Turkish|Azeri|CP1254");
     private static final Locale TURKISH = Locale.forLanguageTag("tr");
 
@@ -29,12 +29,12 @@ public final class CanonicalValue {
 
     /** Tells rows apart. The collation's name says whether case and accents count. Trailing spaces never do. */
     public static String of(Value value, String collation) {
-        return of(value, text -> foldKeepingTurkishI(text, collation));
+        return of(value, text -> foldWarily(text, collation));
     }
 
     /** Alike for values that any usual collation holds equal, and for some that none does. */
     static String coarse(Value value) {
-        return of(value, text -> fold(text, "_CI_AI"));
+        return of(value, CanonicalValue::foldCoarsely);
     }
 
     private static String of(Value value, UnaryOperator<String> fold) {
@@ -72,22 +72,22 @@ public final class CanonicalValue {
         return CharMatcher.is(' ').trimTrailingFrom(text);
     }
 
-    /** A round trip through upper case would make i of the dotless ı, which is another letter. */
-    private static String foldKeepingTurkishI(String text, String collation) {
-        String cased = collation.contains("_CI")
-                        && TURKISH_COLLATION.matcher(collation).find()
-                ? text.toLowerCase(TURKISH)
+    /**
+     * Errs towards keeping keys apart, since an erasure cannot be undone: which marks make another letter depends on the
+     * language, and a round trip through upper case would make i of ı, and ss of ß.
+     */
+    private static String foldWarily(String text, String collation) {
+        String bare = PLAIN_ACCENT_BLIND.matcher(collation).matches()
+                ? MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFD)).replaceAll("")
                 : text;
-        return BESIDE_TURKISH_I
-                .matcher(cased)
-                .replaceAll(run -> Matcher.quoteReplacement(fold(run.group(), collation)));
+        return collation.contains("_CI")
+                ? bare.toLowerCase(TURKISH_COLLATION.matcher(collation).find() ? TURKISH : Locale.ROOT)
+                : bare;
     }
 
-    private static String fold(String text, String collation) {
-        String bare = collation.contains("_AI")
-                ? MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD))
-                        .replaceAll("")
-                : text;
-        return collation.contains("_CI") ? bare.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT) : bare;
+    private static String foldCoarsely(String text) {
+        String bare =
+                MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
+        return bare.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 }

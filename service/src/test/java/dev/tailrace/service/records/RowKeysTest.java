@@ -74,6 +74,8 @@ class RowKeysTest {
         "Turkish_100_CI_AI, sila, SİLA, SILA",
         "Azeri_Latin_100_CI_AS, sila, SİLA, sıla",
         "Latin1_General_CI_AS, sila, SILA, sıla",
+        "Turkish_100_CI_AI, şu, ŞU, su",
+        "SQL_Latin1_General_CP1_CI_AS, maße, MAßE, masse",
         "Latin1_General_CI_AI, $ı é, $ı E, $i e"
     })
     void theDottedAndTheDotlessIAreDifferentKeys(String collation, String value, String same, String other) {
