@@ -178,8 +178,11 @@ class BrowserTest {
         browser.find(".changes button").click();
         browser.awaitText("#coverage", "Change tables");
         assertThat(browser.texts(".changes .badge")).containsExactly("update", "update", "insert");
+        // Only the capture job can show that nothing else committed at the time of the newest change.
+        marina.startCapture();
         browser.find(".changes button").click();
         browser.awaitText("#then", "Kingfisher", "11900.5000", "true");
+        marina.stopCapture();
         browser.screenshot("history");
 
         askAsOf("2001-1-2 3:04", "Unknown");
