@@ -159,6 +159,8 @@ class NamedSubscriptionTest {
         create(1);
         insert(1, 2);
         awaitCapture(2);
+        // Commits within one tick of the server's clock would show no lag between them.
+        db.run("WAITFOR DELAY '00:00:00.030'");
         insert(3, 3);
         awaitCapture(3);
 
