@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Table locks, shared or exclusive. H2 keeps the locks on rows. */
+/** Table locks, shared or exclusive, and every wait for a table or a row. The waiter that closes a cycle is its victim. */
 final class Locks {
+    private static final int WAIT_MILLIS = 20;
+
     private final Map<Long, Transaction> owners = new HashMap<>();
     private final Map<Transaction, List<Set<Long>>> shared = new HashMap<>();
     /** Whom each waiter waits for now. A list made when it fell asleep could show a cycle that has since gone. */
@@ -58,7 +60,7 @@ final class Locks {
         return shared.getOrDefault(holder, List.of()).stream().anyMatch(tables -> tables.contains(table));
     }
 
-    private void await(Transaction asker, Supplier<Stream<Transaction>> holders) {
+    synchronized void await(Transaction asker, Supplier<Stream<Transaction>> holders) {
         long since = System.nanoTime();
         try {
             while (true) {
@@ -72,7 +74,7 @@ final class Locks {
                     throw Errors.deadlock();
                 }
                 asker.checkWait(since);
-                wait(Transaction.WAIT_MILLIS);
+                wait(WAIT_MILLIS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -10,9 +10,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.h2.engine.IsolationLevel;
-import org.h2.mvstore.DataUtils;
-import org.h2.mvstore.MVStoreException;
 import org.h2.mvstore.tx.TransactionMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #kill} may be called from another thread.
  */
 public final class Transaction {
-    static final int WAIT_MILLIS = 20;
-
     public record Savepoint(long rows, int undo) {}
 
     private final Store store;
@@ -39,7 +36,8 @@ public final class Transaction {
 
     private org.h2.mvstore.tx.Transaction h2() {
         if (open == null) {
-            open = store.transactions.begin((map, key, was, is) -> {}, WAIT_MILLIS, 0, IsolationLevel.READ_COMMITTED);
+            open = store.transactions.begin((map, key, was, is) -> {}, 0, 0, IsolationLevel.READ_COMMITTED);
+            store.began(open.getId(), this);
         }
         return open;
     }
@@ -88,31 +86,26 @@ public final class Transaction {
     /** Returns false if the key is taken. */
     public boolean add(Rows rows, int tree, Object[] row) {
         Object[] key = rows.trees().get(tree).key(row);
-        return waiting(() -> map(rows, tree).putIfAbsent(key, row) == null);
+        return write(rows, tree, key, map -> map.putIfAbsent(key, row) == null);
     }
 
     /** Replaces or removes a row, and returns false if another transaction got to it first. */
     public boolean replace(Rows rows, int tree, Object[] row, Object @Nullable [] with) {
         Object[] key = rows.trees().get(tree).key(row);
-        return waiting(() ->
-                (with == null ? map(rows, tree).remove(key) : map(rows, tree).put(key, with)) == row);
+        return write(rows, tree, key, map -> (with == null ? map.remove(key) : map.put(key, with)) == row);
     }
 
-    private boolean waiting(Supplier<Boolean> write) {
-        long since = System.nanoTime();
+    /** Writes once no other transaction holds the key, so that H2 never waits: its choice of a victim has races. */
+    private boolean write(Rows rows, int tree, Object[] key, Predicate<TransactionMap<Object[], Object[]>> write) {
+        var map = map(rows, tree);
         while (true) {
-            try {
-                return write.get();
-            } catch (MVStoreException e) {
-                if (e.getErrorCode() == DataUtils.ERROR_TRANSACTION_LOCKED) {
-                    checkWait(since);
-                } else if (e.getErrorCode() == DataUtils.ERROR_TRANSACTIONS_DEADLOCK
-                        || h2().getStatus() != org.h2.mvstore.tx.Transaction.STATUS_OPEN) {
-                    throw Errors.deadlock();
-                } else {
-                    throw e;
+            synchronized (map.map) {
+                Transaction writer = store.writer(map.map.get(key));
+                if (writer == null || equals(writer)) {
+                    return write.test(map);
                 }
             }
+            store.locks.await(this, () -> Stream.ofNullable(store.writer(map.map.get(key))));
         }
     }
 
@@ -192,12 +185,10 @@ public final class Transaction {
     }
 
     public void rollbackTo(Savepoint savepoint) {
-        if (open != null && open.getStatus() == org.h2.mvstore.tx.Transaction.STATUS_OPEN) {
+        if (open != null) {
             open.rollbackToSavepoint(Math.min(savepoint.rows(), open.setSavepoint()));
-            undoTo(savepoint.undo());
-        } else if (open == null) {
-            undoTo(savepoint.undo());
         }
+        undoTo(savepoint.undo());
     }
 
     private void undoTo(int size) {

@@ -178,9 +178,23 @@ class StatementTest {
 
     @Test
     void aDeadlockHasOneVictim() {
-        Client other = connect("sa").run("BEGIN TRAN; UPDATE t SET v = 0 WHERE id = 2");
+        Client other = connect("sa");
+        for (int round = 0; round < 300; round++) {
+            other.run("BEGIN TRAN; UPDATE t SET v = 0 WHERE id = 2");
+            sa.run("BEGIN TRAN; UPDATE t SET v = 0 WHERE id = 1");
+            var first = CompletableFuture.supplyAsync(() -> sa.ask("DELETE t WHERE id = 2"));
+            assertThat(List.of(other.ask("DELETE t WHERE id = 1"), first.join()))
+                    .containsExactlyInAnyOrder("", "error 1205");
+            List.of(sa, other).forEach(client -> client.run("IF @@TRANCOUNT > 0 ROLLBACK"));
+        }
+    }
+
+    @Test
+    void aCycleThroughARowAndATableIsADeadlock() {
+        sa.run("CREATE TABLE u (id int)");
+        Client other = connect("sa").run("BEGIN TRAN; ALTER TABLE u ADD w int");
         sa.run("BEGIN TRAN; UPDATE t SET v = 0 WHERE id = 1");
-        var first = CompletableFuture.supplyAsync(() -> sa.ask("DELETE t WHERE id = 2"));
+        var first = CompletableFuture.supplyAsync(() -> sa.ask("DELETE u"));
         assertThat(List.of(other.ask("DELETE t WHERE id = 1"), first.join()))
                 .containsExactlyInAnyOrder("", "error 1205");
     }
