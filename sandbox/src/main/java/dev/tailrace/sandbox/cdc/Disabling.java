@@ -67,6 +67,8 @@ final class Disabling {
     static void instances(Context context, Capture capture, List<Instance> chosen) {
         for (Instance instance : chosen) {
             context.lock(instance.source(context));
+            // The catalog changes at once, so a reader would otherwise find the instance without its change table.
+            context.lock(Metadata.table(context, "change_tables"));
             ChangeFunctions.drop(context, instance);
             Metadata.remove(context, instance);
             capture.instances.remove(context, instance);

@@ -104,6 +104,18 @@ class SchemaChangeTest extends DatabasePerTest {
     }
 
     @Test
+    void aReaderOfTheInstancesWaitsForADisablingToEnd() throws Exception {
+        db.track("t", ID_AND_V);
+        try (TestDatabase reader = db.connect("sa")) {
+            reader.run("SET LOCK_TIMEOUT 0");
+            db.run("BEGIN TRAN; EXEC sys.sp_cdc_disable_table 'dbo', 't', 't'");
+            reader.refuses(1222, "SELECT * FROM cdc.change_tables");
+            db.run("COMMIT");
+            assertThat(reader.rows("SELECT * FROM cdc.change_tables")).isEmpty();
+        }
+    }
+
+    @Test
     void disablingEverythingEmptiesTheMappingAndThenRemovesIt() {
         db.track("t", ID_AND_V);
         db.scan();
