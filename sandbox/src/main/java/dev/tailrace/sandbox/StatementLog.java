@@ -54,6 +54,11 @@ final class StatementLog implements Server {
             }
 
             @Override
+            public void notePrepared(int handles) {
+                session.notePrepared(handles);
+            }
+
+            @Override
             public void close() {
                 session.close();
             }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import com.microsoft.sqlserver.jdbc.SQLServerConnectionPoolDataSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.ZoneId;
 import javax.sql.PooledConnection;
 import org.junit.jupiter.api.Test;
@@ -70,6 +72,32 @@ class SandboxTest {
                 }
             }
             pooled.close();
+        }
+    }
+
+    @Test
+    void preparedHandlesAreCountedUntilTheyAreFreed() throws Exception {
+        try (Sandbox sandbox = Sandbox.builder(PASSWORD).start();
+                var connection = DriverManager.getConnection(
+                        URL.formatted(sandbox.port())
+                                + ";prepareMethod=prepare;serverPreparedStatementDiscardThreshold=1",
+                        "sa",
+                        PASSWORD)) {
+            try (var statement = connection.prepareStatement("SELECT ?")) {
+                statement.setInt(1, 1);
+                statement.execute();
+                statement.execute();
+                assertThat(handles(connection)).isOne();
+            }
+            assertThat(handles(connection)).isZero();
+        }
+    }
+
+    private static int handles(Connection connection) throws SQLException {
+        try (var statement = connection.createStatement();
+                var rows = statement.executeQuery("SELECT SUM(handles) FROM sandbox.prepared_handles")) {
+            rows.next();
+            return rows.getInt(1);
         }
     }
 

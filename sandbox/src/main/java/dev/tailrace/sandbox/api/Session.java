@@ -22,6 +22,9 @@ public interface Session extends AutoCloseable {
     /** Calls a procedure by its name of one to three parts, and returns its output arguments. */
     List<Argument> call(String procedure, List<Argument> arguments, Results results);
 
+    /** Says how many prepared statements the connection now holds. The protocol keeps them, not the session. */
+    void notePrepared(int handles);
+
     /** Rolls back what is open. */
     @Override
     void close();

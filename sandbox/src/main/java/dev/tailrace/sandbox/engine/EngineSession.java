@@ -34,6 +34,7 @@ final class EngineSession implements Session, Environment {
 
     Settings settings = new Settings(Map.of());
     long rowCount;
+    volatile int preparedHandles;
 
     @Nullable
     Object lastIdentity;
@@ -67,25 +68,31 @@ final class EngineSession implements Session, Environment {
 
     @Override
     public void execute(String batch, Results results) {
-        request(results, () -> interpreter.run(batch, "", List.of(), results));
+        request(batch, results, () -> interpreter.run(batch, "", List.of(), results));
     }
 
     @Override
     public List<Argument> execute(String batch, String declarations, List<Argument> arguments, Results results) {
-        return request(results, () -> within(current, () -> interpreter.run(batch, declarations, arguments, results)));
+        return request(
+                batch, results, () -> within(current, () -> interpreter.run(batch, declarations, arguments, results)));
     }
 
     @Override
     public List<Argument> call(String procedure, List<Argument> arguments, Results results) {
-        return request(results, () -> Calls.call(this, Name.parse(procedure), arguments, results));
+        return request(procedure, results, () -> Calls.call(this, Name.parse(procedure), arguments, results));
     }
 
-    private List<Argument> request(Results results, Supplier<List<Argument>> work) {
+    @Override
+    public void notePrepared(int handles) {
+        preparedHandles = handles;
+    }
+
+    private List<Argument> request(String text, Results results, Supplier<List<Argument>> work) {
         List<Argument> outputs = new ArrayList<>();
         return whileBusy(() -> {
             interpreter.request(results, () -> {
                 transaction().checkAlive();
-                engine.faults.strike(application);
+                engine.faults.strike(application, text);
                 outputs.addAll(work.get());
             });
             return outputs;

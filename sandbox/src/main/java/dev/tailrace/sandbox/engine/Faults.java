@@ -7,23 +7,28 @@ import java.util.Map;
 
 /** The failures that {@code sandbox.fail_next} has ordered, by the start of an application's name. */
 final class Faults {
-    private record Fault(int number, long remaining) {}
+    /** Of the requests that contain the text, the first {@code skip} pass and the next {@code count} fail. */
+    record Fault(int number, long count, String containing, long skip) {}
 
     private final Map<String, Fault> ordered = new HashMap<>();
+    private final Map<String, Long> met = new HashMap<>();
 
-    synchronized void order(String application, int number, long count) {
-        ordered.put(application, new Fault(number, count));
+    synchronized void order(String application, Fault fault) {
+        ordered.put(application, fault);
+        met.remove(application);
     }
 
-    synchronized void strike(String application) {
-        for (var entry : ordered.entrySet()) {
-            Fault fault = entry.getValue();
-            if (fault.remaining > 0 && application.startsWith(entry.getKey())) {
-                entry.setValue(new Fault(fault.number, fault.remaining - 1));
-                throw fault.number == 1205
-                        ? Errors.deadlock()
-                        : new SqlError(fault.number, "Error " + fault.number + ", as ordered by sandbox.fail_next.");
+    synchronized void strike(String application, String request) {
+        ordered.forEach((prefix, fault) -> {
+            if (application.startsWith(prefix) && request.contains(fault.containing)) {
+                long nth = met.merge(prefix, 1L, Long::sum) - fault.skip;
+                if (nth > 0 && nth <= fault.count) {
+                    throw fault.number == 1205
+                            ? Errors.deadlock()
+                            : new SqlError(
+                                    fault.number, "Error " + fault.number + ", as ordered by sandbox.fail_next.");
+                }
             }
-        }
+        });
     }
 }

@@ -4,6 +4,7 @@ import static dev.tailrace.sandbox.catalog.Routine.Parameter.optional;
 import static dev.tailrace.sandbox.catalog.Routine.Parameter.required;
 
 import dev.tailrace.sandbox.api.SqlError;
+import dev.tailrace.sandbox.catalog.Columns;
 import dev.tailrace.sandbox.catalog.Routine;
 import dev.tailrace.sandbox.engine.Extension.Ddl;
 import dev.tailrace.sandbox.engine.TableElements.Edit;
@@ -16,7 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** The procedures in {@code sys}, and those in {@code sandbox}, which SQL Server does not have. */
+/** The procedures in {@code sys}, and the routines in {@code sandbox}, which SQL Server does not have. */
 final class SystemProcedures {
     private SystemProcedures() {}
 
@@ -51,11 +52,26 @@ final class SystemProcedures {
                 procedure(
                         (context, a) -> {
                             context.requireSysadmin();
-                            engine.faults.order((String) a[0], ((Long) a[1]).intValue(), (Long) a[2]);
+                            engine.faults.order(
+                                    (String) a[0],
+                                    new Faults.Fault(
+                                            ((Long) a[1]).intValue(), (Long) a[2], (String) a[3], (Long) a[4]));
                         },
                         required("@application", Types.SYSNAME),
                         required("@error", Types.INT),
-                        optional("@count", Types.INT, 1)));
+                        optional("@count", Types.INT, 1),
+                        optional("@containing", Types.nvarchar(4000), ""),
+                        optional("@skip", Types.INT, 0)));
+        engine.register(
+                "sandbox",
+                "prepared_handles",
+                new Routine.TableFunction(
+                        List.of(), Columns.of("session_id smallint, handles int"), (context, none) -> {
+                            ((SessionContext) context).requireSysadmin();
+                            return engine.sessions.values().stream()
+                                    .map(session -> new Object[] {session.id(), session.preparedHandles})
+                                    .toList();
+                        }));
     }
 
     private static Routine procedure(BiConsumer<SessionContext, Object[]> body, Routine.Parameter... parameters) {

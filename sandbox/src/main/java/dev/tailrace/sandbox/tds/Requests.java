@@ -42,6 +42,7 @@ final class Requests implements AutoCloseable {
             default ->
                 throw new SqlError(4002, "The sandbox does not support TDS requests of type " + request.type() + ".");
         }
+        session.notePrepared(prepared.size());
     }
 
     private void batch(Message request, Response response) {

@@ -244,4 +244,11 @@ class StatementTest {
         assertThat(List.of(sa.ask(hour), sa.ask(hour), sa.ask(hour)))
                 .containsExactly("error 40613", "error 40613", "12,120");
     }
+
+    @Test
+    void aFailureCanBeOrderedForALaterRequestWithSomeText() {
+        sa.run("EXEC sandbox.fail_next 'te', 1205, @containing = 'SELECT 7', @skip = 1");
+        assertThat(List.of(sa.ask("SELECT 7"), sa.ask("SELECT 8"), sa.ask("SELECT 7"), sa.ask("SELECT 7")))
+                .containsExactly("7", "8", "error 1205", "7");
+    }
 }

@@ -90,5 +90,8 @@ final class EchoServer implements Server, Session {
     }
 
     @Override
+    public void notePrepared(int handles) {}
+
+    @Override
     public void close() {}
 }
