@@ -81,7 +81,9 @@ class FaultsTest extends SystemTest {
         List<String> sessions = db.serviceSessions("session_id");
         assertThat(sessions).isNotEmpty();
 
-        sessions.forEach(session -> db.run("KILL " + session));
+        // The service closes its other connections when it finds one dead, and KILL then fails with 6106.
+        sessions.forEach(session -> db.run(
+                "BEGIN TRY KILL " + session + " END TRY BEGIN CATCH IF ERROR_NUMBER() <> 6106 THROW; END CATCH"));
 
         assertStreamGoesOn();
     }

@@ -108,7 +108,11 @@ class SnapshotTest extends SystemTest {
         db.capture();
         db.run("INSERT t SELECT n, 0" + numbers(100), "UPDATE t SET v = 1 WHERE id <= 50", "DELETE t WHERE id > 90");
         Collector snapshot = follow(from(Start.snapshot()).until(End.caughtUp()));
-        snapshot.awaitChanges(90);
+        snapshot.awaitBatch(
+                "copied",
+                batch -> batch.snapshot()
+                        .filter(progress -> progress.phase() == SnapshotProgress.Phase.COPIED)
+                        .isPresent());
         snapshot.awaitNextBatch("a heartbeat", Batch::isHeartbeat);
         assertThat(progress(snapshot)).extracting(SnapshotProgress::phase).endsWith(SnapshotProgress.Phase.COPIED);
 

@@ -179,15 +179,17 @@ class ReconnectTest extends ScriptedTest {
 
     @Test
     void aSlowHandlerIsNotTakenForASilentServer() throws Exception {
-        server.then(call -> call.started("t1.start", Duration.ofMillis(300))
+        // Loading the messages' classes inside the script would be a real silence.
+        var first = batch(boats(1, 1));
+        server.then(call -> call.started("t1.start", Duration.ofSeconds(1))
                 .schema(Script.BOAT)
-                .send(batch(boats(1, 1))));
+                .send(first));
 
         subscriber()
                 .onChange(change -> {
                     note(change);
                     if (seen.size() == 1) {
-                        await().during(Duration.ofMillis(1200))
+                        await().during(Duration.ofSeconds(4))
                                 .until(() -> !server.calls.get(0).isCancelled());
                         server.calls.get(0).send(batch(boats(2, 2))).end();
                     }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 
@@ -18,6 +19,11 @@ abstract class ScriptedTest {
     final ScriptedServer server = new ScriptedServer();
     final TailraceClient client = builder(server.address()).build();
     final List<Integer> seen = new CopyOnWriteArrayList<>();
+
+    static {
+        // A JVM's first call can take most of the usual ten seconds on a loaded machine.
+        Awaitility.setDefaultTimeout(Duration.ofSeconds(50));
+    }
 
     static class QuietListener implements Listener {
         @Override

@@ -124,7 +124,7 @@ class ConsoleAccessTest {
         // The first token takes long to verify, since the issuer's keys are fetched for it.
         withRole(guarded, "first").answer("sources", "{}");
         String token =
-                guarded.issuer.sign(guarded.issuer.claims("app", Instant.now().plusSeconds(3)));
+                guarded.issuer.sign(guarded.issuer.claims("app", Instant.now().plus(Issuer.BRIEF)));
 
         List<JsonNode> lines =
                 new ConsoleApi(guarded.service, token).lines("tail", "{'source':'main','start':{'now':{}}}");

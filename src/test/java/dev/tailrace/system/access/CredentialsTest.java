@@ -86,7 +86,7 @@ class CredentialsTest {
         // The first token has the service fetch the issuer's keys.
         outcome(guarded, guarded.issuer.sign(guarded.issuer.claims("app", later())));
         String token =
-                guarded.issuer.sign(guarded.issuer.claims("app", Instant.now().plusSeconds(4)));
+                guarded.issuer.sign(guarded.issuer.claims("app", Instant.now().plus(Issuer.BRIEF)));
 
         assertThatThrownBy(() -> follow(guarded, token, FOLLOW).forEachRemaining(message -> {}))
                 .hasMessage("UNAVAILABLE: The token has expired. Resume with a fresh one.");

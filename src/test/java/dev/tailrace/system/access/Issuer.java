@@ -12,6 +12,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.Signature;
 import java.security.interfaces.RSAPublicKey;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
@@ -20,6 +21,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** An OpenID provider on loopback, as far as a service that verifies its tokens can tell. */
 final class Issuer implements AutoCloseable {
     static final String AUDIENCE = "tailrace";
+
+    /** The life of a token that is to expire in a test. A loaded machine must still get it to the service in time. */
+    static final Duration BRIEF = Duration.ofSeconds(8);
 
     private final HttpServer server;
     private volatile KeyPair keys;

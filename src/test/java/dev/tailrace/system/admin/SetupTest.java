@@ -65,7 +65,7 @@ class SetupTest {
 
     @AfterEach
     void rest() {
-        admin.apply(new SetupChange.DisableDatabase(), admin.plan(new SetupChange.DisableDatabase()), false);
+        db.disableCdc();
         db.disconnect();
     }
 

@@ -102,7 +102,9 @@ class ArchiveTest extends ArchivingTest {
                         streamed::add)
                 .await();
 
-        assertThat(archive.column("operation", "kinds")).hasSize(6);
+        await("the rest of the last transaction")
+                .untilAsserted(
+                        () -> assertThat(archive.column("operation", "kinds")).hasSize(6));
         assertThat(table("kinds").shown()).hasSize(6).isEqualTo(Changes.show(streamed));
     }
 

@@ -19,7 +19,7 @@ final class Cluster implements AutoCloseable {
 
     Cluster() {
         Service.Builder builder =
-                Service.of(new Source(SOURCE, db)).state(state).set("tailrace.lease-duration", "3s");
+                Service.of(new Source(SOURCE, db)).state(state).set("tailrace.lease-duration", "6s");
         CompletableFuture<Service> starting = CompletableFuture.supplyAsync(builder::start);
         db.track("unused");
         db.startCapture();

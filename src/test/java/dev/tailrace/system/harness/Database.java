@@ -41,7 +41,14 @@ public final class Database extends Session {
 
     public void enableCdc() {
         patiently("EXEC sys.sp_cdc_enable_db");
-        run("GRANT SELECT ON SCHEMA::cdc TO " + READER, "GRANT VIEW DATABASE STATE TO " + READER);
+        // In this order, as a service that can read the schema and is refused the scan view does not ask again soon.
+        run("GRANT VIEW DATABASE STATE TO " + READER, "GRANT SELECT ON SCHEMA::cdc TO " + READER);
+    }
+
+    /** Also ends the jobs, whoever started them. */
+    public void disableCdc() {
+        patiently("EXEC sys.sp_cdc_disable_db");
+        job = Job.ABSENT;
     }
 
     /** Makes a table in dbo with the columns {@link #ID_AND_V}, and enables it. */

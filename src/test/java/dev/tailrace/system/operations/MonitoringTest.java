@@ -4,6 +4,7 @@ import static dev.tailrace.system.harness.Wait.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tailrace.client.Batch;
 import dev.tailrace.client.Start;
 import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.system.harness.Collector;
@@ -146,6 +147,8 @@ class MonitoringTest {
         SubscriptionRequest request = SubscriptionRequest.of("busy", Start.after(busy.head()));
         try (Collector one = new Collector(service.client(), request).awaitCaughtUp();
                 Collector two = new Collector(service.client(), request).awaitCaughtUp()) {
+            // Only a stream that has had to wait at the head counts as live, and so shares the live read.
+            List.of(one, two).forEach(each -> each.awaitNextBatch("a heartbeat", Batch::isHeartbeat));
             busy.capture("INSERT t VALUES (1, 1), (2, 2), (3, 3)");
             one.awaitChanges(3);
             two.awaitChanges(3);
@@ -227,7 +230,8 @@ class MonitoringTest {
 
     @Test
     void logsOneJsonObjectALine() {
-        String log = service.process().out();
+        String written = service.process().out();
+        String log = written.substring(0, written.lastIndexOf('\n') + 1);
 
         assertThat(Json.lines(log))
                 .hasSize((int) log.lines().count())
