@@ -63,6 +63,8 @@ class ArchiveRulesTest {
                         "few.source=s",
                         "few.tables=narrowed",
                         "few.columns=a")
+                // A purge that loses its lease is not begun again until the next one is due.
+                .set("tailrace.lease-duration", "10s")
                 .start()) {
             History history = second.client().history("s");
             await("the purge").until(() -> archive.column("operation", "aging").equals(List.of("update", "insert")));
