@@ -34,19 +34,25 @@ public record Instance(
 
     /** Refuses a table whose rows cannot be told apart. The feature is named in the plural. */
     public void requireKey(String feature) {
+        keyFault().ifPresent(why -> {
+            throw keyRefusal(feature, why);
+        });
+    }
+
+    /** Why the rows cannot be told apart. */
+    public Optional<String> keyFault() {
         if (shape.key().isEmpty()) {
-            throw keyRefusal(feature, "it has none");
+            return Optional.of("it has none");
         }
-        for (int index : shape.key()) {
-            Column column = columns().get(index);
-            if (!column.isRead()
-                    || column.dropped()
-                    || column.type().isLarge()
-                    || column.type().kind() == ColumnType.Kind.VARIANT) {
-                String kind = column.computed() ? "computed" : "unreadable, large or a sql_variant";
-                throw keyRefusal(feature, "its key column " + column.name() + " is " + kind);
-            }
-        }
+        return shape.key().stream()
+                .map(columns()::get)
+                .filter(column -> !column.isRead()
+                        || column.dropped()
+                        || column.type().isLarge()
+                        || column.type().kind() == ColumnType.Kind.VARIANT)
+                .findFirst()
+                .map(column -> "its key column " + column.name() + " is "
+                        + (column.computed() ? "computed" : "unreadable, large or a sql_variant"));
     }
 
     public TailraceException keyRefusal(String feature, String why) {

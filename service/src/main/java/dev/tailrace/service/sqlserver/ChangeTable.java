@@ -40,11 +40,13 @@ final class ChangeTable {
     private final String from;
     private final SelectList select;
     private final Pager pager;
+    private final KeyCollisions collisions;
 
     ChangeTable(Instance instance) {
         from = from(instance);
         select = new SelectList(LEADING, instance.columns(), false);
         pager = new Pager(select);
+        collisions = new KeyCollisions(instance);
     }
 
     static String from(Instance instance) {
@@ -52,6 +54,10 @@ final class ChangeTable {
     }
 
     Uni<Page<ChangeRow>> page(SqlSession sql, Coordinate after, Lsn to, Page.Size size) {
+        return following(sql, after, to, size).call(page -> collisions.refuse(sql, after, page.rows()));
+    }
+
+    private Uni<Page<ChangeRow>> following(SqlSession sql, Coordinate after, Lsn to, Page.Size size) {
         if (after.isTransactionStart() || after.isTransactionEnd()) {
             return read(sql, range(after.nextLsn(), to), size);
         }
