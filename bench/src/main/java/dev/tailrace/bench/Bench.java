@@ -1,6 +1,7 @@
 package dev.tailrace.bench;
 
 import dev.tailrace.bench.report.Report;
+import dev.tailrace.bench.scenario.Shape;
 import dev.tailrace.bench.side.Debezium;
 import dev.tailrace.bench.side.Side;
 import dev.tailrace.bench.side.Tailrace;
@@ -48,7 +49,11 @@ public final class Bench {
     }
 
     public int warmPasses() {
-        return options.warmPasses;
+        return options.warmPasses == null ? size(2, 1) : options.warmPasses;
+    }
+
+    public boolean measures(Shape shape) {
+        return shape == Shape.PLAIN || options.shapes.isEmpty() || options.shapes.contains(shape);
     }
 
     public Duration soakLength() {

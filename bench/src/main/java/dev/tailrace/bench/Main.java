@@ -100,7 +100,7 @@ public final class Main implements Callable<Integer> {
         if (options.changes != null && (options.changes <= 0 || options.changes % 1_000 != 0)) {
             throw new IllegalArgumentException("--changes must be a positive multiple of 1000");
         }
-        if (options.warmPasses < 1 || options.soakMinutes < 1) {
+        if ((options.warmPasses != null && options.warmPasses < 1) || options.soakMinutes < 1) {
             throw new IllegalArgumentException("--warm-passes and --soak-minutes must be at least 1");
         }
         for (Path file : Stream.of(json, markdown).filter(Objects::nonNull).toList()) {

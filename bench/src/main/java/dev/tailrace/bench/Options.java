@@ -1,5 +1,6 @@
 package dev.tailrace.bench;
 
+import dev.tailrace.bench.scenario.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,15 @@ public final class Options {
             names = "--warm-passes",
             paramLabel = "N",
             description =
-                    "Warm passes for each side in backlog and snapshot, of which the cheapest counts (default: 1).")
-    int warmPasses = 1;
+                    "Warm passes for each side in backlog, snapshot and shapes, of which the cheapest counts (default: 2, or 1 with --quick).")
+    @Nullable
+    Integer warmPasses;
+
+    @Option(
+            names = "--shape",
+            paramLabel = "NAME",
+            description = "Measures only this shape beside the plain one; repeatable. One of ${COMPLETION-CANDIDATES}.")
+    List<Shape> shapes = new ArrayList<>();
 
     @Option(names = "--no-debezium", description = "Leaves out Debezium, and the comparisons with it.")
     boolean noDebezium;

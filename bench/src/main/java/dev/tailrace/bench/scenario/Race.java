@@ -19,16 +19,21 @@ record Race(Bench bench, String scenario, Sum written) {
     /** Returns the cheapest warm pass. The side must not have read anything yet. */
     Pass run(String name, Side side, Job job) throws IOException {
         report(name + "-cold", side.drain(job, written));
-        Pass warm = side.drain(job, written);
-        for (int pass = 1; pass < bench.warmPasses(); pass++) {
-            Pass next = side.drain(job, written);
-            warm = next.cpu() < warm.cpu() ? next : warm;
-        }
+        Pass warm = cheapest(bench, side, job, written);
         report(name + "-warm", warm);
         if (bench.server().isSandbox()) {
             figure(name + "-warm-sandbox-cpu", warm.perMillion(warm.sourceCpu()), "CPU s/million");
         }
         figure(name + "-peak-resident", side.process().peakResidentMegabytes(), "MB");
+        return warm;
+    }
+
+    static Pass cheapest(Bench bench, Side side, Job job, Sum written) throws IOException {
+        Pass warm = side.drain(job, written);
+        for (int pass = 1; pass < bench.warmPasses(); pass++) {
+            Pass next = side.drain(job, written);
+            warm = next.cpu() < warm.cpu() ? next : warm;
+        }
         return warm;
     }
 

@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.Locale;
 
 /** A kind of backlog. */
-enum Shape {
+public enum Shape {
     PLAIN(1),
     SINGLE_ROW(1),
     GIANT_TRANSACTION(1),

@@ -74,7 +74,7 @@ final class Shapes {
                 bench.tailrace(List.copyOf(databases.values()), serviceOptions(certificate), List.of())) {
             Job secure = Job.EMPTY.with("endpoint", tailrace.tlsEndpoint()).with("trust", certificate);
             double plain = Double.NaN;
-            for (Shape shape : Shape.values()) {
+            for (Shape shape : Stream.of(Shape.values()).filter(bench::measures).toList()) {
                 Database database = database(shape);
                 Job theirs = debezium == null
                         ? Job.EMPTY
@@ -103,7 +103,7 @@ final class Shapes {
         for (int i = 0; i < passes; i++) {
             side.drain(job, written);
         }
-        return side.drain(job, written);
+        return Race.cheapest(bench, side, job, written);
     }
 
     private double report(Shape shape, Side side, Pass pass) {

@@ -112,14 +112,14 @@ final class VertxSession extends PooledSession {
         @Nullable Object[] values = new Object[row.size()];
         for (int i = 0; i < values.length; i++) {
             Object value = row.getValue(i);
-            values[i] = value instanceof Buffer buffer ? bytes(buffer) : value;
+            values[i] = value instanceof BufferImpl buffer ? bytes(buffer) : value;
         }
         return new SqlRow(values);
     }
 
     /** The client gives each value an array of its own, which need not be copied. */
-    private static byte[] bytes(Buffer buffer) {
-        ByteBuf content = ((BufferImpl) buffer).byteBuf();
+    private static byte[] bytes(BufferImpl buffer) {
+        ByteBuf content = buffer.byteBuf();
         return ByteBufUtil.getBytes(content, 0, content.writerIndex(), false);
     }
 
