@@ -9,6 +9,7 @@ import dev.tailrace.bench.tally.Tally;
 import dev.tailrace.client.Change;
 import dev.tailrace.client.ClientBuilder;
 import dev.tailrace.client.End;
+import dev.tailrace.client.HistoryRequest;
 import dev.tailrace.client.Row;
 import dev.tailrace.client.Start;
 import dev.tailrace.client.Subscriber;
@@ -53,17 +54,22 @@ public final class SdkReader extends Reader {
 
     @Override
     protected AutoCloseable start(Job job) {
-        if (job.has("partitions")) {
-            return Partitions.read(job, newTally(job), Reader::fail);
-        }
         ClientBuilder builder = TailraceClient.builder(job.get("endpoint"));
+        if (job.has("token")) {
+            builder.bearerToken(() -> job.get("token"));
+        }
         TailraceClient client = (job.has("trust") ? builder.trust(Path.of(job.get("trust"))) : builder).build();
-        Subscriber subscriber = client.subscriber(request(job));
+        Subscriber subscriber = job.has("partitions") ? worker(client, job) : client.subscriber(request(job));
         var released = new CountDownLatch(1);
         switch (job.get("handler", "change")) {
             case "stalled" ->
                 watch(subscriber.prefetchBytes(STALLED_PREFETCH_BYTES).onChange(change -> released.await()));
             case "flow" -> subscriber.changes().subscribe(new FlowTally(newTally(job), released));
+            case "history" -> {
+                Tally tally = newTally(job);
+                client.history(job.get("source"))
+                        .read(HistoryRequest.of("dbo.Orders"), past -> add(tally, past.change()));
+            }
             case "record" -> {
                 Tally tally = newTally(job);
                 watch(subscriber.onChange(change -> {
@@ -80,6 +86,13 @@ public final class SdkReader extends Reader {
             released.countDown();
             client.close();
         };
+    }
+
+    /** The only worker of a new group, which therefore gets every partition. */
+    private static Subscriber worker(TailraceClient client, Job job) {
+        String name = UUID.randomUUID().toString();
+        client.subscriptions().create(name, request(job), Integer.parseInt(job.get("partitions")));
+        return client.worker(name);
     }
 
     private static SubscriptionRequest request(Job job) {

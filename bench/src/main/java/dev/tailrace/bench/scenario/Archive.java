@@ -6,7 +6,6 @@ import dev.tailrace.bench.report.Statistics;
 import dev.tailrace.bench.side.Tailrace;
 import dev.tailrace.bench.source.Database;
 import dev.tailrace.bench.source.Layout;
-import dev.tailrace.bench.source.Server;
 import dev.tailrace.client.History;
 import dev.tailrace.client.HistoryRequest;
 import dev.tailrace.client.Lsn;
@@ -16,6 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** The archiver works off a backlog, and one row's history is timed before and after the archive grows tenfold. */
 final class Archive {
@@ -66,16 +66,13 @@ final class Archive {
     }
 
     private static String[] settings(Database source, Database state) {
-        Server server = state.server();
-        return new String[] {
-            "-Dtailrace.state.url=" + Tailrace.url(server.host(), server.port(), state),
-            "-Dtailrace.state.username=${" + Tailrace.key(source, "username") + "}",
-            "-Dtailrace.state.password=${" + Tailrace.key(source, "password") + "}",
-            "-Dtailrace.state.tls=off",
-            "-Dtailrace.lease-duration=3s",
-            "-Dtailrace.archive.rules.all.source=" + source.name(),
-            "-Dtailrace.archive.rules.all.tables=" + TABLE
-        };
+        return Stream.concat(
+                        Tailrace.connection("tailrace.state", Tailrace.url(state), source),
+                        Stream.of(
+                                "-Dtailrace.lease-duration=3s",
+                                "-Dtailrace.archive.rules.all.source=" + source.name(),
+                                "-Dtailrace.archive.rules.all.tables=" + TABLE))
+                .toArray(String[]::new);
     }
 
     private static void awaitArchived(History history, Database source) throws SQLException, InterruptedException {

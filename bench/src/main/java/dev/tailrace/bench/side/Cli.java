@@ -10,29 +10,40 @@ import dev.tailrace.bench.tally.Job;
 import dev.tailrace.bench.tally.Sum;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The packaged command, printing inserts of the plain layout as JSON into a pipe. */
 public final class Cli {
+    private static final String MARKER = "\"Id\":-";
+
     private Cli() {}
 
+    public static Pass tail(Tailrace tailrace, Job job, Sum written, List<String> options) throws IOException {
+        return drain(tailrace, job, written, options, "tail", "--from", job.get("from"));
+    }
+
+    public static Pass export(Tailrace tailrace, Job job, Sum written, List<String> options) throws IOException {
+        return drain(tailrace, job, written, options, "export", "dbo.Orders");
+    }
+
     /** Only the second half of the lines is timed, which leaves the JVM's start out. All are verified afterwards. */
-    public static Pass drain(Tailrace tailrace, Job job, Sum written, List<String> options) throws IOException {
-        List<String> program = Workspace.program(
-                "cli/target/tailrace.jar",
-                "tail",
-                "--server",
-                tailrace.endpoint(),
-                "--source",
-                job.get("source"),
-                "--from",
-                job.get("from"),
-                "--format",
-                "json");
+    private static Pass drain(Tailrace tailrace, Job job, Sum written, List<String> options, String... command)
+            throws IOException {
+        Path token = Files.writeString(Workspace.file("token"), job.get("token"));
+        List<String> program = new ArrayList<>(Workspace.program("cli/target/tailrace.jar", command));
+        Collections.addAll(
+                program,
+                "--server=" + tailrace.endpoint(),
+                "--source=" + job.get("source"),
+                "--token-file=" + token,
+                "--format=json");
         List<String> lines = new ArrayList<>();
         long half = written.events() / 2;
         double serviceBefore = tailrace.process().cpuSeconds();
@@ -57,8 +68,11 @@ public final class Cli {
     }
 
     private static void read(Jvm cli, List<String> lines, long count) throws IOException {
-        for (long i = 0; i < count; i++) {
-            lines.add(cli.readLine());
+        for (long end = lines.size() + count; lines.size() < end; ) {
+            String line = cli.readLine();
+            if (!line.contains(MARKER)) {
+                lines.add(line);
+            }
         }
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /** The packaged service, and SDK subscribers in a second process. */
 public final class Tailrace extends Side {
@@ -43,7 +44,7 @@ public final class Tailrace extends Side {
         settings.setProperty("quarkus.http.port", "0");
         for (Database source : sources) {
             Server server = source.server();
-            settings.setProperty(key(source, "url"), url(server.host(), server.port(), source));
+            settings.setProperty(key(source, "url"), url(source));
             settings.setProperty(key(source, "username"), server.user());
             settings.setProperty(key(source, "password"), server.password());
             settings.setProperty(key(source, "tls"), "off");
@@ -51,6 +52,19 @@ public final class Tailrace extends Side {
         try (OutputStream out = Files.newOutputStream(file)) {
             settings.store(out, null);
         }
+    }
+
+    /** The options that give the service a connection, such as {@code tailrace.state}, with a source's login. */
+    public static Stream<String> connection(String prefix, String url, Database login) {
+        return Stream.of(
+                "-D" + prefix + ".url=" + url,
+                "-D" + prefix + ".username=${" + key(login, "username") + "}",
+                "-D" + prefix + ".password=${" + key(login, "password") + "}",
+                "-D" + prefix + ".tls=off");
+    }
+
+    public static String url(Database database) {
+        return url(database.server().host(), database.server().port(), database);
     }
 
     public static String key(Database source, String setting) {
