@@ -77,8 +77,8 @@ final class NetLedger {
     synchronized void add(List<EncodedChange> changes) throws IOException {
         for (EncodedChange encoded : changes) {
             Change change = encoded.decode();
-            long offset = spill.append(encoded);
             String key = key(encoded.instance(), change);
+            long offset = spill.append(key, encoded);
             byte[] known = index.get(key);
             Entry entry = known == null ? new Entry(offset, offset, new BitSet()) : Entry.of(known);
             List<Column> columns = encoded.instance().columns();
@@ -99,11 +99,12 @@ final class NetLedger {
         long weight = 0;
         while (weight < bytes && spill.hasNext()) {
             long offset = spill.offset();
-            EncodedChange change = spill.next();
+            Spill.Keyed next = spill.next();
+            EncodedChange change = next.change();
             if (!change.at().isAfter(after)) {
                 continue;
             }
-            Entry entry = Entry.of(requireNonNull(index.get(key(change.instance(), change.decode()))));
+            Entry entry = Entry.of(requireNonNull(index.get(next.key())));
             if (entry.last() == offset) {
                 Optional<EncodedChange> net = entry.first() == offset
                         ? Optional.of(change)

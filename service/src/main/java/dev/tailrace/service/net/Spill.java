@@ -45,10 +45,13 @@ final class Spill implements AutoCloseable {
         reader = new RandomAccessFile(file.toFile(), "r");
     }
 
+    record Keyed(String key, EncodedChange change) {}
+
     /** Returns the change's offset. */
-    long append(EncodedChange change) throws IOException {
+    long append(String key, EncodedChange change) throws IOException {
         ByteString.Output record = ByteString.newOutput(change.bytes().size() + 256);
         CodedOutputStream out = CodedOutputStream.newInstance(record, 256);
+        out.writeStringNoTag(key);
         out.writeUInt32NoTag(instanceIndexes.computeIfAbsent(change.instance(), added -> {
             instances.add(added);
             return instances.size() - 1;
@@ -81,7 +84,7 @@ final class Spill implements AutoCloseable {
     }
 
     /** Nothing may be appended after the first call. */
-    EncodedChange next() throws IOException {
+    Keyed next() throws IOException {
         if (scanner == null) {
             appender.close();
             scanner = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), 65_536));
@@ -99,11 +102,12 @@ final class Spill implements AutoCloseable {
         reader.readFully(length);
         byte[] record = new byte[ByteBuffer.wrap(length).getInt()];
         reader.readFully(record);
-        return decode(record);
+        return decode(record).change();
     }
 
-    private EncodedChange decode(byte[] record) throws IOException {
+    private Keyed decode(byte[] record) throws IOException {
         CodedInputStream in = CodedInputStream.newInstance(record);
+        String key = in.readString();
         Instance instance = instances.get(in.readUInt32());
         Coordinate at = Coordinate.ofSequence(in.readByteArray());
         Envelope envelope = new Envelope(at.lsn(), in.readFixed64(), in.readBytes());
@@ -117,7 +121,7 @@ final class Spill implements AutoCloseable {
                     in.readUInt32(),
                     new Row.Deferred(in.readUInt64(), ByteString.EMPTY)));
         }
-        return new EncodedChange(instance, envelope, at, Key.START, bytes, slots);
+        return new Keyed(key, new EncodedChange(instance, envelope, at, Key.START, bytes, slots));
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.smallrye.mutiny.Uni;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -95,14 +96,18 @@ public final class Source {
      * catalog first, so only then is the outcome, a failure included, known to be whole and rightly decoded.
      */
     public <T> Uni<T> readChecked(BiFunction<CaptureSession, Catalog, Uni<T>> work) {
+        return readChecked(work, item -> false);
+    }
+
+    private <T> Uni<T> readChecked(BiFunction<CaptureSession, Catalog, Uni<T>> work, Predicate<T> checkedLater) {
         return read(session -> lastCatalog()
                 .map(Steps::just)
                 .orElseGet(() -> catalog(session))
-                .chain(before -> attempt(session, before, work)));
+                .chain(before -> attempt(session, before, work, checkedLater)));
     }
 
     private <T> Uni<T> attempt(
-            CaptureSession session, Catalog before, BiFunction<CaptureSession, Catalog, Uni<T>> work) {
+            CaptureSession session, Catalog before, BiFunction<CaptureSession, Catalog, Uni<T>> work, Predicate<T> checkedLater) {
         return Uni.createFrom()
                 .deferred(() -> work.apply(session, before))
                 .onItemOrFailure()
@@ -110,13 +115,14 @@ public final class Source {
                     Uni<T> outcome = failure == null
                             ? Steps.just(item)
                             : Uni.createFrom().failure(failure);
-                    if (failure != null
-                            && !(failure instanceof TailraceException
+                    if (failure == null
+                            ? checkedLater.test(item)
+                            : !(failure instanceof TailraceException
                                     || failure instanceof AnchorLost
                                     || failure instanceof ClassCastException)) {
                         return outcome;
                     }
-                    return catalog(session).chain(after -> after == before ? outcome : attempt(session, after, work));
+                    return catalog(session).chain(after -> after == before ? outcome : attempt(session, after, work, checkedLater));
                 });
     }
 
@@ -127,23 +133,25 @@ public final class Source {
                 .invoke(chunk -> throttle.spend(rows.applyAsInt(chunk))));
     }
 
-    /** Reads a slice of a large value. All of them together take one connection. */
-    public Uni<Optional<byte[]>> readSlice(Slot slot, long offset, int length) {
-        return slices.run(() -> readChecked((session, current) -> {
-                    Instance instance = slot.instance();
-                    boolean unaltered = current.table(instance.tableId()).stream()
-                            .flatMap(table -> table.captures().stream())
-                            .anyMatch(capture -> capture.instance().equals(instance));
-                    return unaltered
-                            ? session.slice(
-                                    instance,
-                                    slot.row(),
-                                    slot.column(),
-                                    slot.value().bytes(),
-                                    offset,
-                                    length)
-                            : Steps.just(Optional.<byte[]>empty());
-                }))
+    /**
+     * Reads a slice of a large value. All of them together take one connection. Only a slice of less than the full bytes,
+     * which ends its value, is checked against the catalog: no fragment counts until its change is sent.
+     */
+    public Uni<Optional<byte[]>> readSlice(Slot slot, long offset, int length, int fullBytes) {
+        Instance instance = slot.instance();
+        return slices.run(() -> readChecked(
+                        (session, current) -> current.table(instance.tableId()).stream()
+                                        .flatMap(table -> table.captures().stream())
+                                        .anyMatch(capture -> capture.instance().equals(instance))
+                                ? session.slice(
+                                        instance,
+                                        slot.row(),
+                                        slot.column(),
+                                        slot.value().bytes(),
+                                        offset,
+                                        length)
+                                : Steps.just(Optional.<byte[]>empty()),
+                        found -> found.filter(data -> data.length >= fullBytes).isPresent()))
                 .invoke(found -> {
                     if (found.isEmpty() && slot.row() instanceof RowAddress.InLog) {
                         // The table's other instance may still have the change, but cached segments point to this one.

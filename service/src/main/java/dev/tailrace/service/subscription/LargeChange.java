@@ -110,7 +110,7 @@ final class LargeChange {
         int unit = slot.instance().columns().get(slot.column()).type().kind() == ColumnType.Kind.TEXT ? 2 : 1;
         // Where a collation counts a surrogate pair as one character, a slice can be four batches long, and no more.
         int length = bytes;
-        return source.readSlice(slot, offset, length).map(found -> {
+        return source.readSlice(slot, offset, length, length * unit).map(found -> {
             byte[] data = found.orElseThrow(AnchorLost::new);
             Fragment fragment = Fragment.newBuilder()
                     .setId(slot.id())
