@@ -26,11 +26,14 @@ final class Soak {
         try (Database database = bench.database();
                 Tailrace tailrace = bench.tailraceForCrowd(database, TRACK_DIRECT_MEMORY)) {
             Jvm service = tailrace.process();
-            List<Gauge> gauges = List.of(
+            List<Gauge> gauges = new ArrayList<>(List.of(
                     new Gauge("live-heap", "MB", service::liveHeapMegabytes, new ArrayList<>()),
                     new Gauge("direct", "MB", service::directMegabytes, new ArrayList<>()),
                     new Gauge("threads", "threads", () -> (double) service.threads(), new ArrayList<>()),
-                    new Gauge("descriptors", "descriptors", () -> (double) service.descriptors(), new ArrayList<>()));
+                    new Gauge("descriptors", "descriptors", () -> (double) service.descriptors(), new ArrayList<>())));
+            if (bench.server().isSandbox()) {
+                gauges.add(new Gauge("prepared-handles", "handles", database::preparedHandles, new ArrayList<>()));
+            }
             String beginning = database.head();
             tailrace.follow(database, 1, Job.EMPTY);
             long end = System.nanoTime() + bench.soakLength().toNanos();

@@ -122,7 +122,7 @@ public final class Database implements AutoCloseable {
     }
 
     public String head() throws SQLException {
-        return lsn("SELECT sys.fn_cdc_get_max_lsn()");
+        return "0x" + value("SELECT sys.fn_cdc_get_max_lsn()");
     }
 
     private void write(int rows, int perTransaction, int activeTables) throws SQLException {
@@ -163,11 +163,18 @@ public final class Database implements AutoCloseable {
         return index == 0 ? "Orders" : "Orders" + index;
     }
 
-    private String lsn(String query) throws SQLException {
+    /** Those that the service holds open. Only the sandbox can tell. */
+    public double preparedHandles() throws SQLException {
+        return Double.parseDouble(value("""
+                SELECT SUM(h.handles) FROM sandbox.prepared_handles AS h
+                JOIN sys.dm_exec_sessions AS s ON s.session_id = h.session_id WHERE s.program_name = 'tailrace'"""));
+    }
+
+    private String value(String query) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {
             rows.next();
-            return "0x" + rows.getString(1);
+            return rows.getString(1);
         }
     }
 

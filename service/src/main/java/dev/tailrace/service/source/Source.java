@@ -107,7 +107,10 @@ public final class Source {
     }
 
     private <T> Uni<T> attempt(
-            CaptureSession session, Catalog before, BiFunction<CaptureSession, Catalog, Uni<T>> work, Predicate<T> checkedLater) {
+            CaptureSession session,
+            Catalog before,
+            BiFunction<CaptureSession, Catalog, Uni<T>> work,
+            Predicate<T> checkedLater) {
         return Uni.createFrom()
                 .deferred(() -> work.apply(session, before))
                 .onItemOrFailure()
@@ -122,7 +125,8 @@ public final class Source {
                                     || failure instanceof ClassCastException)) {
                         return outcome;
                     }
-                    return catalog(session).chain(after -> after == before ? outcome : attempt(session, after, work, checkedLater));
+                    return catalog(session)
+                            .chain(after -> after == before ? outcome : attempt(session, after, work, checkedLater));
                 });
     }
 
