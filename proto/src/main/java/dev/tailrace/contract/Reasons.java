@@ -1,7 +1,12 @@
 package dev.tailrace.contract;
 
+import com.google.protobuf.Any;
+import com.google.rpc.ErrorInfo;
 import dev.tailrace.v1.ErrorReason;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.StatusProto;
+import java.util.Map;
 
 /** How an {@link ErrorReason} appears in a gRPC status. */
 public final class Reasons {
@@ -16,6 +21,20 @@ public final class Reasons {
     /** Returns the {@code ErrorInfo.reason}. */
     public static String name(ErrorReason reason) {
         return reason.name().replace("ERROR_REASON_", "");
+    }
+
+    /** Returns the failure as it travels: a status with an {@code ErrorInfo} that has the metadata. */
+    public static StatusRuntimeException status(ErrorReason reason, String message, Map<String, String> metadata) {
+        ErrorInfo info = ErrorInfo.newBuilder()
+                .setDomain(DOMAIN)
+                .setReason(name(reason))
+                .putAllMetadata(metadata)
+                .build();
+        return StatusProto.toStatusRuntimeException(com.google.rpc.Status.newBuilder()
+                .setCode(code(reason).value())
+                .setMessage(message)
+                .addDetails(Any.pack(info))
+                .build());
     }
 
     public static Status.Code code(ErrorReason reason) {

@@ -1,9 +1,7 @@
 package dev.tailrace.client.script;
 
-import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
-import com.google.rpc.ErrorInfo;
 import dev.tailrace.contract.Reasons;
 import dev.tailrace.v1.Absent;
 import dev.tailrace.v1.Batch;
@@ -15,10 +13,10 @@ import dev.tailrace.v1.TableSchema;
 import dev.tailrace.v1.Transaction;
 import dev.tailrace.v1.Value;
 import io.grpc.StatusRuntimeException;
-import io.grpc.protobuf.StatusProto;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -122,15 +120,6 @@ public final class Script {
     }
 
     public static StatusRuntimeException error(ErrorReason reason, String message) {
-        ErrorInfo info = ErrorInfo.newBuilder()
-                .setDomain(Reasons.DOMAIN)
-                .setReason(Reasons.name(reason))
-                .putMetadata(Reasons.TABLE, "dbo.Boat")
-                .build();
-        return StatusProto.toStatusRuntimeException(com.google.rpc.Status.newBuilder()
-                .setCode(Reasons.code(reason).value())
-                .setMessage(message)
-                .addDetails(Any.pack(info))
-                .build());
+        return Reasons.status(reason, message, Map.of(Reasons.TABLE, "dbo.Boat"));
     }
 }

@@ -2,14 +2,12 @@ package dev.tailrace.service.grpc;
 
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INTERNAL;
 
-import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
-import com.google.rpc.ErrorInfo;
 import dev.tailrace.contract.Reasons;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.sql.SqlFailure;
 import io.grpc.StatusRuntimeException;
-import io.grpc.protobuf.StatusProto;
+import java.util.Map;
 import org.jboss.logging.Logger;
 
 /** The one place where failures become gRPC statuses. */
@@ -30,14 +28,12 @@ final class Statuses {
         if (cause != null && !(cause instanceof SqlFailure || cause instanceof TailraceException)) {
             LOG.error(known.getMessage(), cause);
         }
-        ErrorInfo.Builder info =
-                ErrorInfo.newBuilder().setDomain(Reasons.DOMAIN).setReason(Reasons.name(known.reason()));
-        known.table().ifPresent(table -> info.putMetadata(Reasons.TABLE, shorten(table)));
-        return StatusProto.toStatusRuntimeException(com.google.rpc.Status.newBuilder()
-                .setCode(Reasons.code(known.reason()).value())
-                .setMessage(shorten(String.valueOf(known.getMessage())))
-                .addDetails(Any.pack(info.build()))
-                .build());
+        return Reasons.status(
+                known.reason(),
+                shorten(String.valueOf(known.getMessage())),
+                known.table()
+                        .map(table -> Map.of(Reasons.TABLE, shorten(table)))
+                        .orElse(Map.of()));
     }
 
     private static String shorten(String text) {

@@ -2,10 +2,10 @@ package dev.tailrace.service.records;
 
 import com.google.protobuf.ByteString;
 import dev.tailrace.contract.Ticks;
+import dev.tailrace.contract.Uuids;
 import dev.tailrace.service.catalog.ColumnType;
 import dev.tailrace.v1.DateTimeOffset;
 import dev.tailrace.v1.Value;
-import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -44,10 +44,7 @@ public final class ValueText {
                         Ticks.toDateTime(value.getDateTimeOffset().getDateTime())
                                 .atOffset(ZoneOffset.ofTotalSeconds(
                                         60 * value.getDateTimeOffset().getOffsetMinutes())));
-            case UUID -> {
-                ByteBuffer bytes = value.getUuid().asReadOnlyByteBuffer();
-                yield new UUID(bytes.getLong(), bytes.getLong()).toString();
-            }
+            case UUID -> Uuids.read(value.getUuid().asReadOnlyByteBuffer()).toString();
             case ABSENT, VARIANT, FRAGMENTED, KIND_NOT_SET ->
                 throw new IllegalArgumentException("No text for " + value.getKindCase());
         };

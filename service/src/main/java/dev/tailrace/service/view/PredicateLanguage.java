@@ -19,11 +19,11 @@ import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelRuntimeFactory;
 import dev.tailrace.contract.Ticks;
+import dev.tailrace.contract.Uuids;
 import dev.tailrace.service.catalog.ColumnType;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.v1.Value;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -199,10 +199,7 @@ final class PredicateLanguage {
                 timestamp(
                         value.getDateTimeOffset().getDateTime(),
                         value.getDateTimeOffset().getOffsetMinutes());
-            case UUID -> {
-                ByteBuffer bytes = value.getUuid().asReadOnlyByteBuffer();
-                yield new UUID(bytes.getLong(), bytes.getLong());
-            }
+            case UUID -> Uuids.read(value.getUuid().asReadOnlyByteBuffer());
             case ABSENT, VARIANT, FRAGMENTED, KIND_NOT_SET -> NullValue.NULL_VALUE;
         };
     }

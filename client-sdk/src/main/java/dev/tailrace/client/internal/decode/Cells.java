@@ -6,6 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.tailrace.client.Presence;
 import dev.tailrace.client.Variant;
 import dev.tailrace.contract.Ticks;
+import dev.tailrace.contract.Uuids;
 import dev.tailrace.v1.Absent;
 import dev.tailrace.v1.DateTimeOffset;
 import dev.tailrace.v1.Fragmented;
@@ -16,7 +17,6 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one image, left as they came and decoded when asked for. It does not change once it is filled. */
@@ -113,7 +113,7 @@ final class Cells {
             case Value.TIME_FIELD_NUMBER -> Ticks.toTime(in.varint());
             case Value.DATE_TIME_FIELD_NUMBER -> Ticks.toDateTime(in.signed());
             case Value.DATE_TIME_OFFSET_FIELD_NUMBER -> dateTimeOffset(in.message());
-            case Value.UUID_FIELD_NUMBER -> uuid(ByteBuffer.wrap(in.bytes()));
+            case Value.UUID_FIELD_NUMBER -> Uuids.read(ByteBuffer.wrap(in.bytes()));
             case Value.UTF16_FIELD_NUMBER -> Fragments.utf16(in.bytes());
             case Value.VARIANT_FIELD_NUMBER, Value.FRAGMENTED_FIELD_NUMBER -> kept(index);
             default -> null;
@@ -136,10 +136,6 @@ final class Cells {
                     : new Variant(boxed.header.getType(), boxed.header.getPrecision(), boxed.header.getScale(), inner);
         }
         return value instanceof byte[] bytes ? bytes.clone() : value;
-    }
-
-    private static UUID uuid(ByteBuffer bytes) {
-        return new UUID(bytes.getLong(), bytes.getLong());
     }
 
     private static OffsetDateTime dateTimeOffset(Wire in) {

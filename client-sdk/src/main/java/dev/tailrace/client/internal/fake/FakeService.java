@@ -1,7 +1,5 @@
 package dev.tailrace.client.internal.fake;
 
-import com.google.protobuf.Any;
-import com.google.rpc.ErrorInfo;
 import dev.tailrace.client.internal.rpc.Endpoint;
 import dev.tailrace.contract.Reasons;
 import dev.tailrace.v1.ErrorReason;
@@ -15,12 +13,12 @@ import io.grpc.Server;
 import io.grpc.StatusRuntimeException;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
-import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -130,14 +128,6 @@ public final class FakeService implements Endpoint, AutoCloseable {
     }
 
     private static StatusRuntimeException error(ErrorReason reason, String message) {
-        ErrorInfo info = ErrorInfo.newBuilder()
-                .setDomain(Reasons.DOMAIN)
-                .setReason(Reasons.name(reason))
-                .build();
-        return StatusProto.toStatusRuntimeException(com.google.rpc.Status.newBuilder()
-                .setCode(Reasons.code(reason).value())
-                .setMessage(message)
-                .addDetails(Any.pack(info))
-                .build());
+        return Reasons.status(reason, message, Map.of());
     }
 }
