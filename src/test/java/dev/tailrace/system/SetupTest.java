@@ -22,7 +22,9 @@ import dev.tailrace.system.harness.Service;
 import dev.tailrace.system.harness.ShowLogs;
 import dev.tailrace.system.harness.Source;
 import dev.tailrace.system.harness.SqlServer;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -184,5 +186,20 @@ class SetupTest {
         return new Collector(service.client(), request.until(End.caughtUp()))
                 .awaitEnd()
                 .changes();
+    }
+
+    @Test
+    void aSettingsFileThatWouldBeMisreadIsRefusedWithTheCause() {
+        String settings = "tailrace.max-subscribers=9\ntailrace.cache-size=8M\n";
+        Map.of(settings.replace('\n', '\r'), "CR alone", "\uFEFF" + settings, "byte order mark")
+                .forEach((text, cause) -> {
+                    Path file = Program.write("misread.properties", text);
+                    try (Program refused = Service.of(new Source("good", db))
+                            .set("quarkus.config.locations", file.toUri().toString())
+                            .launch()) {
+                        assertThat(refused.awaitExit()).isNotZero();
+                        assertThat(refused.log()).contains(cause);
+                    }
+                });
     }
 }

@@ -6,6 +6,7 @@ import io.quarkus.runtime.configuration.ConfigurationException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.eclipse.microprofile.config.Config;
 
 /** Refusals of settings, which Quarkus prints without a stack trace before it exits. */
 public final class Checks {
@@ -18,6 +19,22 @@ public final class Checks {
     public static void require(boolean condition, String message) {
         if (!condition) {
             throw refusal(message);
+        }
+    }
+
+    /**
+     * The framework's reader of settings files drops the letter after a lone CR, and keeps a byte order mark as part of the
+     * first name. Either would leave a setting unset, and that can be one which narrows a grant.
+     */
+    public static void requireIntactNames(Config config) {
+        for (String name : config.getPropertyNames()) {
+            require(
+                    !name.matches("(ailrace|uarkus)\\..*"),
+                    "A settings file ends its lines with CR alone, so a setting was read as '" + name
+                            + "'. Save the file with LF or CRLF line ends");
+            require(
+                    !name.matches("\\uFEFF(tailrace|quarkus)\\..*"),
+                    "A settings file begins with a byte order mark, which hides its first setting. Save it as UTF-8 without one");
         }
     }
 
