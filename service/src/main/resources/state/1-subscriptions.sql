@@ -1,7 +1,8 @@
 CREATE TABLE tailrace.subscriptions (
   name varchar(100) NOT NULL PRIMARY KEY,
   owner nvarchar(400) NOT NULL,
-  definition varbinary(max) NOT NULL);
+  definition varbinary(max) NOT NULL,
+  version bigint NOT NULL);
 
 CREATE TABLE tailrace.leases (
   name varchar(200) NOT NULL,
@@ -10,6 +11,7 @@ CREATE TABLE tailrace.leases (
   token bigint NOT NULL,
   worker nvarchar(100) COLLATE Latin1_General_BIN2 NULL,
   expires datetime2(3) NULL,
+  claimed_in bigint NOT NULL DEFAULT 0,
   PRIMARY KEY (name, part));
 
 CREATE TABLE tailrace.workers (

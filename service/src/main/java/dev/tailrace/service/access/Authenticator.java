@@ -56,6 +56,18 @@ public final class Authenticator {
         return !accounts.isEmpty();
     }
 
+    /** The caller of a {@link Caller#name}, unless the settings no longer have all that it stands for. */
+    public Optional<Caller> named(String name) {
+        List<String> parts = List.of(name.split("\\+", -1));
+        List<Caller> callers = accounts.stream()
+                .map(Account::caller)
+                .filter(each -> each.name().equals(name) || parts.contains(each.name()))
+                .toList();
+        return isOn()
+                ? Optional.of(Caller.of(callers, name, Optional.empty())).filter(found -> found.includes(name))
+                : Optional.of(Caller.ANYONE);
+    }
+
     /** A bearer token, if there is one, decides. The result may come on any thread. */
     public Uni<Caller> identify(Credentials credentials) {
         return Uni.createFrom().deferred(() -> {

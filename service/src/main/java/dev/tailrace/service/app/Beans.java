@@ -32,6 +32,7 @@ final class Beans {
     @Singleton
     @Startup(0)
     static Authenticator authenticator(Config config, Settings settings, AccessSettings access) {
+        Checks.requireIntactNames(config);
         Authenticator authenticator =
                 new Authenticator(config, access, settings.sources().keySet());
         ListenGuard.check(config, settings, authenticator.isOn());
@@ -84,7 +85,7 @@ final class Beans {
 
     @Produces
     @Singleton
-    static NamedSubscriptions named(StateDatabase state, Leases leases, Sources sources) {
-        return new NamedSubscriptions(new SubscriptionStore(state), leases, sources::get);
+    static NamedSubscriptions named(StateDatabase state, Leases leases, Sources sources, Authenticator authenticator) {
+        return new NamedSubscriptions(new SubscriptionStore(state), leases, sources::get, authenticator::named);
     }
 }

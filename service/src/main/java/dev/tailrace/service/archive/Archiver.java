@@ -54,6 +54,7 @@ public final class Archiver {
     private Optional<Writes> writes = Optional.empty();
     private Cancellable timer = () -> {};
     private long purgeDue;
+    private long joins;
     private boolean stopped;
 
     public Archiver(
@@ -134,14 +135,15 @@ public final class Archiver {
             stopped = true;
             timer.cancel();
             hold(Optional.empty());
-            return leases.join(group, worker, Set.of(), true).replaceWithVoid();
+            return leases.join(group, worker, ++joins, Set.of(), true).replaceWithVoid();
         });
     }
 
     private void renew() {
         Optional<Long> token = writes.map(Writes::token);
         (token.isPresent() ? Steps.done() : leases.ensure(group))
-                .chain(() -> leases.join(group, worker, token.map(Set::of).orElse(Set.of()), false))
+                .chain(() ->
+                        leases.join(group, worker, ++joins, token.map(Set::of).orElse(Set.of()), false))
                 .invoke(held -> hold(held.stream()
                         .filter(lease -> !lease.surrender() && !stopped)
                         .findFirst()

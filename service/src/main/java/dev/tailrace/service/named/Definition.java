@@ -14,14 +14,16 @@ import dev.tailrace.v1.SubscribeRequest;
 import dev.tailrace.v1.TableSelection;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
 /**
- * What never changes about a named subscription.
+ * A named subscription without its partitions.
  *
  * @param request as it was created, with its name in lower case, its source as configured, and no start
+ * @param version another after each reset, and in each subscription that has had the name
  */
-record Definition(String owner, CreateSubscriptionRequest request) {
+record Definition(String owner, CreateSubscriptionRequest request, long version) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,100}");
 
     static String name(String typed) {
@@ -31,6 +33,10 @@ record Definition(String owner, CreateSubscriptionRequest request) {
                     "A subscription's name has 1 to 100 letters, digits, dots, hyphens and underscores of ASCII.");
         }
         return typed.strip().toLowerCase(Locale.ROOT);
+    }
+
+    static long newVersion() {
+        return ThreadLocalRandom.current().nextLong();
     }
 
     String name() {

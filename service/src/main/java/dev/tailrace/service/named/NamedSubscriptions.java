@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Subscriptions whose positions the service keeps. One is read by its creator, and managed by its source's administrators too. */
@@ -41,11 +42,18 @@ public final class NamedSubscriptions {
     private final SubscriptionStore store;
     private final Leases leases;
     private final BiFunction<Caller, String, Source> sources;
+    private final Function<String, Optional<Caller>> callers;
 
-    public NamedSubscriptions(SubscriptionStore store, Leases leases, BiFunction<Caller, String, Source> sources) {
+    /** The last argument finds a caller of the settings by its name. */
+    public NamedSubscriptions(
+            SubscriptionStore store,
+            Leases leases,
+            BiFunction<Caller, String, Source> sources,
+            Function<String, Optional<Caller>> callers) {
         this.store = store;
         this.leases = leases;
         this.sources = sources;
+        this.callers = callers;
     }
 
     public Uni<NamedSubscription> create(Caller caller, CreateSubscriptionRequest request) {
@@ -58,7 +66,8 @@ public final class NamedSubscriptions {
                         .setSource(source.name())
                         .setPartitions(request.getPartitions() == 0 ? 1 : request.getPartitions())
                         .clearStart()
-                        .build());
+                        .build(),
+                Definition.newVersion());
         return store.find(wanted.name())
                 .call(existing -> existing.isPresent()
                         ? Steps.done()
@@ -90,11 +99,11 @@ public final class NamedSubscriptions {
                         each -> describe(caller, each)));
     }
 
-    /** The start is resolved under the caller's grants, which decide the tables that a pattern matches. */
+    /** Like delete and join, it begins again if another call has reset or replaced the subscription meanwhile. */
     public Uni<NamedSubscription> reset(Caller caller, ResetSubscriptionRequest request) {
         return find(caller, request.getName()).chain(definition -> {
             Source source = sources.apply(caller, definition.source());
-            Grants grants = caller.grants(source.name());
+            Grants grants = grantsOfOwner(definition);
             List<String> tables = request.getSnapshotTablesList();
             Uni<List<Start>> starts = request.hasStart() || tables.isEmpty()
                     ? startAll(source, grants, definition, request.getStart(), tables)
@@ -107,15 +116,25 @@ public final class NamedSubscriptions {
                                             definition.stream(each.partition(), each.start())
                                                     .addAllSnapshotTables(tables)
                                                     .build())));
-            return starts.chain(
-                            all -> store.alter(definition.name(), sql -> leases.restart(sql, definition.name(), all)))
-                    .chain(() -> describe(caller, definition));
+            return starts.chain(all -> store.alter(definition, sql -> leases.restart(sql, definition.name(), all)))
+                    .chain(done -> done ? describe(caller, definition) : reset(caller, request));
         });
+    }
+
+    /** They decide the tables that a pattern matches for the workers, and so which positions those can resume from. */
+    private Grants grantsOfOwner(Definition definition) {
+        return callers.apply(definition.owner())
+                .orElseThrow(() -> new TailraceException(
+                        ERROR_REASON_INVALID_REQUEST,
+                        "The owner of '%s', '%s', is no longer a caller, so nobody can work on it. Delete it, and create it again."
+                                .formatted(definition.name(), definition.owner())))
+                .grants(definition.source());
     }
 
     public Uni<Void> delete(Caller caller, String name) {
         return find(caller, name)
-                .chain(definition -> store.remove(definition.name(), sql -> leases.remove(sql, definition.name())));
+                .chain(definition -> store.remove(definition, sql -> leases.remove(sql, definition.name())))
+                .chain(done -> done ? Steps.done() : delete(caller, name));
     }
 
     public Uni<JoinResponse> join(Caller caller, JoinRequest request) {
@@ -125,15 +144,30 @@ public final class NamedSubscriptions {
                 throw new TailraceException(
                         ERROR_REASON_INVALID_REQUEST, "A worker's name has 1 to " + MAX_WORKER_LENGTH + " characters.");
             }
-            return leases.join(definition.name(), worker, Set.copyOf(request.getHeldList()), request.getLeaving())
-                    .map(held -> JoinResponse.newBuilder()
-                            .addAllLeases(held.stream()
-                                    .map(each -> lease(definition, each))
-                                    .toList())
-                            .setLeaseDuration(Messages.duration(leases.duration()))
-                            .setRenewAfter(Messages.duration(leases.renewalInterval()))
-                            .build());
+            return leases.join(
+                            definition.name(),
+                            worker,
+                            request.getSequence(),
+                            Set.copyOf(request.getHeldList()),
+                            request.getLeaving())
+                    .chain(held -> areOf(definition, held)
+                            .chain(same -> same ? Steps.just(answer(definition, held)) : join(caller, request)));
         });
+    }
+
+    /** A new lease's start must not be paired with the tables of an earlier subscription of that name. */
+    private Uni<Boolean> areOf(Definition definition, List<Leases.Held> held) {
+        return held.stream().allMatch(each -> each.start().isEmpty())
+                ? Steps.just(true)
+                : store.find(definition.name()).map(Optional.of(definition)::equals);
+    }
+
+    private JoinResponse answer(Definition definition, List<Leases.Held> held) {
+        return JoinResponse.newBuilder()
+                .addAllLeases(held.stream().map(each -> lease(definition, each)).toList())
+                .setLeaseDuration(Messages.duration(leases.duration()))
+                .setRenewAfter(Messages.duration(leases.renewalInterval()))
+                .build();
     }
 
     public Uni<Void> acknowledge(Caller caller, AcknowledgeRequest request) {

@@ -15,12 +15,13 @@ import java.util.function.Function;
 
 /** The definitions of named subscriptions in the state database. */
 public final class SubscriptionStore {
-    private static final String ALL = "SELECT owner, definition FROM tailrace.subscriptions";
+    private static final String ALL = "SELECT owner, definition, version FROM tailrace.subscriptions";
     private static final String NAMED = " WHERE name = CAST(@P1 AS varchar(100))";
     private static final String ADD =
-            "INSERT INTO tailrace.subscriptions (name, owner, definition) VALUES (@P1, @P2, @P3)";
-    private static final String LOCK = "UPDATE tailrace.subscriptions SET owner = owner" + NAMED;
-    private static final String REMOVE = "DELETE FROM tailrace.subscriptions" + NAMED;
+            "INSERT INTO tailrace.subscriptions (name, owner, definition, version) VALUES (@P1, @P2, @P3, @P4)";
+    private static final String AS_READ = NAMED + " AND version = @P2";
+    private static final String ALTER = "UPDATE tailrace.subscriptions SET version = @P3" + AS_READ;
+    private static final String REMOVE = "DELETE FROM tailrace.subscriptions" + AS_READ;
 
     private final StateDatabase state;
 
@@ -44,30 +45,33 @@ public final class SubscriptionStore {
     /** Does nothing if the name is taken. The second argument runs in the same transaction, here as below. */
     Uni<Void> add(Definition definition, Function<SqlSession, Uni<Void>> partitions) {
         List<Object> row = List.of(
-                definition.name(), definition.owner(), definition.request().toByteArray());
+                definition.name(), definition.owner(), definition.request().toByteArray(), definition.version());
         return state.run(sql -> sql.inTransaction(() -> sql.execute(ADD, row).chain(() -> partitions.apply(sql)))
                 .onFailure(failure -> failure instanceof SqlFailure refused && refused.isDuplicate())
                 .recoverWithNull());
     }
 
-    Uni<Void> alter(String name, Function<SqlSession, Uni<Void>> partitions) {
-        return change(LOCK, name, partitions);
+    /** Like the next, does nothing and returns false if the subscription was reset or deleted since it was read. */
+    Uni<Boolean> alter(Definition read, Function<SqlSession, Uni<Void>> partitions) {
+        return change(ALTER, List.of(read.name(), read.version(), Definition.newVersion()), partitions);
     }
 
-    Uni<Void> remove(String name, Function<SqlSession, Uni<Void>> partitions) {
-        return change(REMOVE, name, partitions);
+    Uni<Boolean> remove(Definition read, Function<SqlSession, Uni<Void>> partitions) {
+        return change(REMOVE, List.of(read.name(), read.version()), partitions);
     }
 
-    private Uni<Void> change(String statement, String name, Function<SqlSession, Uni<Void>> partitions) {
-        return state.run(sql -> sql.inTransaction(() -> sql.execute(statement, List.of(name))
-                .chain(found -> found == 0 ? Steps.done() : partitions.apply(sql))));
+    private Uni<Boolean> change(String statement, List<Object> parameters, Function<SqlSession, Uni<Void>> partitions) {
+        return state.run(sql -> sql.inTransaction(() -> sql.execute(statement, parameters)
+                .map(changed -> changed > 0)
+                .call(found -> found ? partitions.apply(sql) : Steps.done())));
     }
 
     private static List<Definition> definitions(List<SqlRow> rows) {
         List<Definition> definitions = new ArrayList<>();
         for (SqlRow row : rows) {
             try {
-                definitions.add(new Definition(row.text(0), CreateSubscriptionRequest.parseFrom(row.bytes(1))));
+                definitions.add(
+                        new Definition(row.text(0), CreateSubscriptionRequest.parseFrom(row.bytes(1)), row.number(2)));
             } catch (InvalidProtocolBufferException damaged) {
                 throw new IllegalStateException("tailrace.subscriptions holds a damaged definition", damaged);
             }

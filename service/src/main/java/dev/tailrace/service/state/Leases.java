@@ -28,8 +28,8 @@ public final class Leases {
     private static final String NAME = "name = CAST(@P1 AS varchar(200))";
     private static final String UNTIL = "DATEADD(millisecond, CAST(@P3 AS int), SYSUTCDATETIME())";
     private static final String HOLDER = "CASE WHEN expires > SYSUTCDATETIME() THEN worker END";
-    private static final String READ =
-            "SELECT part, token, " + HOLDER + ", worker FROM tailrace.leases WHERE " + NAME + " ORDER BY part";
+    private static final String READ = "SELECT part, token, " + HOLDER
+            + ", worker, claimed_in FROM tailrace.leases WHERE " + NAME + " ORDER BY part";
     private static final String READ_STARTS =
             "SELECT part, start, " + HOLDER + " FROM tailrace.leases WHERE " + NAME + " ORDER BY part";
     private static final String READ_START =
@@ -37,13 +37,13 @@ public final class Leases {
     private static final String ADD =
             "INSERT INTO tailrace.leases (name, part, start, token) VALUES (@P1, @P2, @P3, @P4)";
     private static final String REMOVE = "DELETE FROM tailrace.leases WHERE " + NAME;
-    private static final String RENEW =
-            "UPDATE tailrace.leases SET expires = " + UNTIL + " WHERE " + NAME + " AND worker = @P2";
+    private static final String RENEW = "UPDATE tailrace.leases SET expires = " + UNTIL + " WHERE " + NAME
+            + " AND worker = @P2 AND claimed_in <= @P4";
     private static final String RELEASE = "UPDATE tailrace.leases SET worker = NULL, expires = NULL, token = @P4 WHERE "
             + NAME + " AND part = @P2 AND token = @P3";
     private static final String CLAIM =
-            "UPDATE tailrace.leases SET worker = @P2, expires = " + UNTIL + ", token = @P6 WHERE " + NAME
-                    + " AND part = @P4 AND token = @P5 AND (expires IS NULL OR expires <= SYSUTCDATETIME())";
+            "UPDATE tailrace.leases SET worker = @P2, expires = " + UNTIL + ", token = @P6, claimed_in = @P7 WHERE "
+                    + NAME + " AND part = @P4 AND token = @P5 AND (expires IS NULL OR expires <= SYSUTCDATETIME())";
     private static final String SAVE =
             "UPDATE tailrace.leases SET start = @P4 WHERE " + NAME + " AND part = @P2 AND token = @P3";
     private static final String RESTART =
@@ -73,7 +73,8 @@ public final class Leases {
     /** A partition as it is stored. */
     public record Stored(int partition, Start start, Optional<String> worker) {}
 
-    private record Seen(int partition, long token, Optional<String> holder, Optional<String> lastHolder) {}
+    private record Seen(
+            int partition, long token, Optional<String> holder, Optional<String> lastHolder, long claimedIn) {}
 
     public Leases(StateDatabase state, Duration duration) {
         this.state = state;
@@ -164,17 +165,18 @@ public final class Leases {
         return sql.execute(TOUCH, List.of(group)).replaceWithVoid();
     }
 
-    /** Renews the leases whose tokens are given, frees the worker's others, and claims up to its share. */
-    public Uni<List<Held>> join(String group, String worker, Set<Long> held, boolean leaving) {
+    /**
+     * Renews the leases whose tokens are given, frees the worker's others, and claims up to its share.
+     *
+     * @param sequence rises with each call of the worker, which may have given this one up and made the next
+     */
+    public Uni<List<Held>> join(String group, String worker, long sequence, Set<Long> held, boolean leaving) {
         List<Object> me = List.of(group, worker, duration.toMillis());
         return state.run(sql -> attend(sql, me, leaving)
-                .chain(() -> sql.execute(RENEW, me))
+                .chain(() -> sql.execute(RENEW, List.of(group, worker, duration.toMillis(), sequence)))
                 .chain(() -> seen(sql, group))
                 .chain(before -> {
-                    List<Seen> dropped = before.stream()
-                            .filter(each ->
-                                    each.lastHolder().equals(Optional.of(worker)) && !held.contains(each.token()))
-                            .toList();
+                    List<Seen> dropped = dropped(before, worker, sequence, held);
                     return Steps.each(
                                     dropped,
                                     each -> sql.execute(
@@ -187,8 +189,22 @@ public final class Leases {
                             worker,
                             workers.stream().map(row -> row.text(0)).toList(),
                             partitions.stream().map(Seen::holder).toList());
-                    return settle(sql, me, partitions, held, share);
+                    return settle(sql, me, sequence, partitions, held, share);
                 })));
+    }
+
+    /**
+     * The leases that the worker has surely stopped using. A call cannot name what a later one was given. And a reset
+     * changes a lease's token, so while the worker names a token that no partition has, any of its leases may be that one.
+     */
+    private static List<Seen> dropped(List<Seen> partitions, String worker, long sequence, Set<Long> held) {
+        boolean knowsAll = partitions.stream().map(Seen::token).toList().containsAll(held);
+        return partitions.stream()
+                .filter(each -> knowsAll
+                        && each.lastHolder().equals(Optional.of(worker))
+                        && each.claimedIn() <= sequence
+                        && !held.contains(each.token()))
+                .toList();
     }
 
     private static Uni<Long> attend(SqlSession sql, List<Object> me, boolean leaving) {
@@ -206,11 +222,13 @@ public final class Leases {
                                 row.integer(0),
                                 row.number(1),
                                 row.optional(2, String.class),
-                                row.optional(3, String.class)))
+                                row.optional(3, String.class),
+                                row.number(4)))
                         .toList());
     }
 
-    private Uni<List<Held>> settle(SqlSession sql, List<Object> me, List<Seen> partitions, Set<Long> held, int share) {
+    private Uni<List<Held>> settle(
+            SqlSession sql, List<Object> me, long sequence, List<Seen> partitions, Set<Long> held, int share) {
         List<Held> mine = new ArrayList<>();
         partitions.stream()
                 .filter(each -> held.contains(each.token()) && each.holder().equals(Optional.of(me.get(1))))
@@ -220,18 +238,18 @@ public final class Leases {
                 .filter(each -> each.holder().isEmpty())
                 .limit(Math.max(0, share - mine.size()))
                 .toList();
-        return Steps.each(free, each -> claim(sql, me, each))
+        return Steps.each(free, each -> claim(sql, me, sequence, each))
                 .map(claimed -> Stream.concat(mine.stream(), claimed.stream().flatMap(Optional::stream))
                         .toList());
     }
 
     /** The start is read after the claim, when the last holder can no longer move it. */
-    private Uni<Optional<Held>> claim(SqlSession sql, List<Object> me, Seen free) {
+    private Uni<Optional<Held>> claim(SqlSession sql, List<Object> me, long sequence, Seen free) {
         long token = tokens.nextLong();
         long partition = free.partition();
         return sql.execute(
                         CLAIM,
-                        Stream.concat(me.stream(), Stream.of(partition, free.token(), token))
+                        Stream.concat(me.stream(), Stream.of(partition, free.token(), token, sequence))
                                 .toList())
                 .chain(() -> sql.query(READ_START, List.of(me.get(0), partition, token)))
                 .map(rows -> rows.stream()

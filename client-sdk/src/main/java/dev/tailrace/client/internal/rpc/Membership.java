@@ -29,6 +29,7 @@ public final class Membership {
     private @Nullable JoinResponse last;
     private int endpoint;
     private int failuresInARow;
+    private long joins;
 
     /** The leases after a renewal. Times are readings of {@link System#nanoTime}. */
     public record Term(List<Lease> leases, long renewal, long end) {
@@ -54,6 +55,7 @@ public final class Membership {
                     .setWorker(worker)
                     .addAllHeld(held)
                     .setLeaving(leaving)
+                    .setSequence(++joins)
                     .build()));
             last = answer;
             failuresInARow = 0;
