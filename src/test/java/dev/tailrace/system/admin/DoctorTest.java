@@ -49,7 +49,7 @@ class DoctorTest {
                 .map(name -> SqlServer.sandbox("--platform", name))
                 .toList();
         sites = new Sites()
-                .add(started.get(0), true, 13)
+                .add(started.get(0), true, 14)
                 .add(started.get(1), true, 1)
                 .add(started.get(2), false, 2);
         sites.add(started.get(3), false, 1).add(started.get(4), false, 1).start();
@@ -117,7 +117,7 @@ class DoctorTest {
 
         await("health")
                 .untilAsserted(
-                        () -> assertThat(site.admin().diagnose()).hasSize(16).allMatch(each -> each.verdict() == OK));
+                        () -> assertThat(site.admin().diagnose()).hasSize(17).allMatch(each -> each.verdict() == OK));
         assertThat(with(site.reader(), WARNING, PROBLEM)).isEmpty();
         assertThat(with(site.reader(), NOT_CHECKED)).containsExactly("agent", "retention");
         assertThat(site.readerCli("doctor").result())
@@ -269,6 +269,24 @@ class DoctorTest {
         site.admin().apply(new SetupChange.Roll(TableSetup.of("t").excluding("email")));
         expect("uncaptured-columns", OK, "Left out: dbo.t.email");
         expect("old-instances", WARNING, "dbo.t");
+    }
+
+    @Test
+    void textWhoseCollationIsNotTheDatabases() {
+        on("sql-server");
+        String other = " COLLATE Latin1_General_BIN2";
+        db.create(
+                "t",
+                "id int PRIMARY KEY, a char(2)%1$s, b varchar(9)%1$s, c text%1$s, wide nvarchar(9)%1$s, plain varchar(9), spare varchar(9)%1$s"
+                        .formatted(other));
+        site.admin().apply(SetupChange.enable(TableSetup.of("t").excluding("spare")));
+
+        assertThat(expect("collations", WARNING, "dbo.t.a", "dbo.t.b", "dbo.t.c", "nvarchar")
+                        .summary())
+                .doesNotContain("wide", "plain", "spare");
+
+        site.admin().apply(new SetupChange.Roll(TableSetup.of("t").excluding("a", "b", "c", "spare")));
+        expect("collations", WARNING, "dbo.t.a");
     }
 
     @Test

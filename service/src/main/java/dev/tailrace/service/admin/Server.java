@@ -17,6 +17,7 @@ public record Server(
         String edition,
         String version,
         String database,
+        String collation,
         boolean enabled,
         boolean owner,
         boolean seesAll) {
@@ -25,7 +26,7 @@ public record Server(
               CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(128)), name, is_cdc_enabled,
               CASE WHEN IS_MEMBER('db_owner') = 1 OR IS_SRVROLEMEMBER('sysadmin') = 1 THEN 1 ELSE 0 END,
               HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'VIEW DEFINITION'),
-              HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'SELECT')
+              HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'SELECT'), collation_name
             FROM sys.databases WHERE name = DB_NAME()""";
 
     /** Not every login sees a host's procedures, so its own database counts as a sign too. */
@@ -42,6 +43,7 @@ public record Server(
                                 row.text(1),
                                 row.text(2),
                                 row.text(3),
+                                row.optional(8, String.class).orElse(""),
                                 row.flag(4),
                                 row.flag(5),
                                 row.flag(5) || row.flag(6) || row.flag(7))));

@@ -8,6 +8,7 @@ import io.smallrye.mutiny.Uni;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A table that could be captured. */
@@ -19,10 +20,11 @@ public record UserTable(int id, TableName name, boolean partitioned, List<Field>
                 THEN 1 ELSE 0 END
             FROM sys.tables AS t WHERE t.is_ms_shipped = 0 ORDER BY t.object_id""";
 
-    /** Types 34, 35 and 99 are image, text and ntext. */
+    /** Types 34, 35 and 99 are image, text and ntext, and 167 and 175 are varchar and char. */
     private static final String COLUMNS = """
             SELECT object_id, column_id, name, is_masked,
-              CASE WHEN is_computed = 0 AND (max_length = -1 OR system_type_id IN (34, 35, 99)) THEN 1 ELSE 0 END
+              CASE WHEN is_computed = 0 AND (max_length = -1 OR system_type_id IN (34, 35, 99)) THEN 1 ELSE 0 END,
+              CASE WHEN is_computed = 0 AND system_type_id IN (35, 167, 175) THEN collation_name END
             FROM sys.columns WHERE object_id >= @P1 AND object_id <= @P2 AND object_id IN %s
             ORDER BY object_id, column_id""".formatted(USER);
 
@@ -35,7 +37,12 @@ public record UserTable(int id, TableName name, boolean partitioned, List<Field>
     /** Bounds the responses in a database of many tables. */
     private static final int GROUP = 200;
 
-    public record Field(int id, String name, boolean masked, boolean large) {}
+    /**
+     * A column.
+     *
+     * @param collation of stored text that is not Unicode
+     */
+    public record Field(int id, String name, boolean masked, boolean large, Optional<String> collation) {}
 
     /** A unique index. */
     public record Key(String name, boolean primary, List<Integer> columns) {}
@@ -62,8 +69,12 @@ public record UserTable(int id, TableName name, boolean partitioned, List<Field>
                                 new TableName(row.text(1), row.text(2)),
                                 row.flag(3),
                                 parts.get(0).getOrDefault(row.integer(0), List.of()).stream()
-                                        .map(each ->
-                                                new Field(each.integer(1), each.text(2), each.flag(3), each.flag(4)))
+                                        .map(each -> new Field(
+                                                each.integer(1),
+                                                each.text(2),
+                                                each.flag(3),
+                                                each.flag(4),
+                                                each.optional(5, String.class)))
                                         .toList(),
                                 keys(parts.get(1).getOrDefault(row.integer(0), List.of()))))
                         .toList());

@@ -68,7 +68,8 @@ record Wanted(
         List<Field> columns = new ArrayList<>();
         if (!isAll(setup)) {
             setup.getColumnsList()
-                    .forEach(each -> columns.add(new Field(columns.size(), Names.fresh(each), false, false)));
+                    .forEach(each ->
+                            columns.add(new Field(columns.size(), Names.fresh(each), false, false, Optional.empty())));
         }
         return new UserTable(
                 id,

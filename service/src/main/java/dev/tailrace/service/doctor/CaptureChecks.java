@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
  * Whether the capture job keeps up.
  *
  * @param health as the service has watched it
- * @param scans the newest scan, if there has been one; absent if the login may not look
+ * @param scans the two newest, newest first; absent if the login may not look
  */
 record CaptureChecks(Login login, Observed observed, CaptureHealth health, Optional<List<SqlRow>> scans) {
     static final String SCANS = """
-            SELECT TOP (1) DATEDIFF(second, ISNULL(end_time, GETDATE()), GETDATE()), ISNULL(error_count, 0),
-              CASE WHEN tran_count > 0 THEN ISNULL(latency, 0) ELSE 0 END, session_id
+            SELECT TOP (2) DATEDIFF(second, ISNULL(end_time, GETDATE()), GETDATE()), ISNULL(error_count, 0),
+              CASE WHEN tran_count > 0 THEN ISNULL(latency, 0) ELSE 0 END, CASE WHEN end_time IS NULL THEN 0 ELSE 1 END
             FROM sys.dm_cdc_log_scan_sessions WHERE session_id > 0 ORDER BY session_id DESC""";
 
     private static final String VIEW = "sys.dm_cdc_log_scan_sessions";
@@ -33,6 +33,13 @@ record CaptureChecks(Login login, Observed observed, CaptureHealth health, Optio
         return scans.flatMap(rows -> rows.stream().findFirst());
     }
 
+    /** A scan that is under way has no latency yet, and a job that lags or retries is mostly in the middle of one. */
+    private Optional<SqlRow> lastOutcome() {
+        return scans.flatMap(rows -> rows.stream()
+                .filter(scan -> scan.flag(3) || scan.integer(1) > 0)
+                .findFirst());
+    }
+
     private long pollingSeconds() {
         return observed.jobs()
                 .map(jobs -> jobs.getPollingInterval().getSeconds())
@@ -40,7 +47,7 @@ record CaptureChecks(Login login, Observed observed, CaptureHealth health, Optio
     }
 
     private boolean isFailing() {
-        return lastScan().filter(scan -> scan.integer(1) > 0).isPresent();
+        return lastOutcome().filter(scan -> scan.integer(1) > 0).isPresent();
     }
 
     /** A job that sleeps long between scans looks stalled to the service, and is not. */
@@ -60,7 +67,7 @@ record CaptureChecks(Login login, Observed observed, CaptureHealth health, Optio
     }
 
     private long latency() {
-        return lastScan().map(scan -> scan.number(2)).orElse(0L);
+        return lastOutcome().map(scan -> scan.number(2)).orElse(0L);
     }
 
     private boolean isLate() {
@@ -133,7 +140,7 @@ record CaptureChecks(Login login, Observed observed, CaptureHealth health, Optio
                     "The last scan captured changes " + latency() + " s after their commit.",
                     "Raise --max-trans and --max-scans, or lower --polling-interval, with 'tailrace jobs'.");
         }
-        return lastScan().isEmpty() || isFailing() || !isRunning()
+        return lastOutcome().isEmpty() || isFailing() || !isRunning()
                 ? Check.LATENCY.unchecked("There is no recent, finished scan to measure.", "See capture-job.")
                 : Check.LATENCY.ok("The last scan was " + latency() + " s behind.");
     }

@@ -25,6 +25,7 @@ enum Check {
     UNCAPTURED_COLUMNS,
     OLD_INSTANCES,
     LARGE_VALUES,
+    COLLATIONS,
     RETENTION;
 
     Finding ok(String summary) {

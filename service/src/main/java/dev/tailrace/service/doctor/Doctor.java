@@ -105,6 +105,7 @@ public final class Doctor {
                     checks.put(Check.UNCAPTURED_COLUMNS, Steps.just(tables.uncaptured()));
                     checks.put(Check.OLD_INSTANCES, Steps.just(tables.oldInstances()));
                     checks.put(Check.LARGE_VALUES, tables.largeValues());
+                    checks.put(Check.COLLATIONS, Steps.just(tables.collations()));
                     checks.put(Check.RETENTION, new RetentionCheck(login, observed, audience).run());
                 })
                 .replaceWithVoid();

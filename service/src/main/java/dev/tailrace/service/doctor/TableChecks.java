@@ -27,12 +27,15 @@ record TableChecks(Login login, Observed observed, Audience audience) {
                 : check.ok(summary);
     }
 
-    /** The captured columns of a kind, as {@code table.column}. */
+    /** The columns of a kind that either instance captures, as {@code table.column}. */
     static List<String> columns(Observed observed, Predicate<UserTable.Field> kind) {
         return named(
                 observed,
-                (table, newest) ->
-                        table.capturedBy(newest).stream().filter(kind).toList());
+                (table, newest) -> observed.instancesOf(table).stream()
+                        .flatMap(instance -> table.capturedBy(instance).stream())
+                        .filter(kind)
+                        .distinct()
+                        .toList());
     }
 
     private static List<String> named(
@@ -75,6 +78,22 @@ record TableChecks(Login login, Observed observed, Audience audience) {
                 : Check.OLD_INSTANCES.warning(
                         "Each change is stored twice for " + Names.list(old) + ".",
                         "Run 'tailrace retire TABLE' once its subscribers have reached the newer instance.");
+    }
+
+    /** The capture job passes such text through variables, which have the database's code page. */
+    Finding collations() {
+        String own = observed.server().collation();
+        List<String> other =
+                columns(observed, column -> !column.collation().orElse(own).equals(own));
+        return other.isEmpty()
+                ? clean(
+                        observed,
+                        Check.COLLATIONS,
+                        "No captured char, varchar or text column has a collation of its own.")
+                : Check.COLLATIONS.warning(
+                        "SQL Server can record text outside ASCII wrongly in these columns, whose collation is not the database's (%s): %s."
+                                .formatted(own, Names.list(other)),
+                        "Unless they hold only ASCII, make them nvarchar or give them the database's collation. Then reload any copy of them.");
     }
 
     Uni<Finding> largeValues() {
