@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Needs kustomize and openssl. */
+/** Needs kustomize, npm and openssl. */
 @Tag("external")
 @SandboxOnly
 @ExtendWith(ShowLogs.class)
@@ -75,7 +75,11 @@ class KubernetesTest {
         "containerPort: 9000, containerPort: '9000', containerPort",
         "value: /etc/tailrace/config/.*, value: true, value",
         "policy/v1, policy/v1beta1, policy/v1beta1",
-        "serverName:, servername:, servername"
+        "serverName:, servername:, servername",
+        "containerPort: 9000, hostPort: 9000, required property containerPort",
+        "type: RuntimeDefault, type: runtimeDefault, seccompProfile/type must be equal to one of the allowed values",
+        "pathType: Prefix, pathType: prefix, pathType must be equal to one of the allowed values",
+        "scheme: https, scheme: tls, scheme must be equal to one of the allowed values"
     })
     void validationRefusesAMistake(String right, String wrong, String named) {
         String mistaken = Manifests.render("production").replaceFirst(right, wrong);
