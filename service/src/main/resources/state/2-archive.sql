@@ -42,6 +42,25 @@ CREATE INDEX archive_by_key ON tailrace.archive (key_hash, coverage_id, sequence
 
 CREATE INDEX archive_by_time ON tailrace.archive (coverage_id, commit_time);
 
+CREATE TABLE tailrace.archive_values (
+  id bigint IDENTITY NOT NULL PRIMARY KEY,
+  source nvarchar(128) NOT NULL,
+  table_name nvarchar(520) NOT NULL,
+  table_id int NOT NULL,
+  coverage_id bigint NULL,
+  sequence binary(25) NULL,
+  key_hash binary(16) NULL,
+  commit_time datetime2(3) NULL,
+  value_id int NOT NULL,
+  start bigint NOT NULL,
+  data varbinary(max) NOT NULL);
+
+CREATE INDEX archive_values_by_change ON tailrace.archive_values (coverage_id, sequence, value_id, start);
+
+CREATE INDEX archive_values_by_key ON tailrace.archive_values (key_hash, coverage_id);
+
+CREATE INDEX archive_values_by_time ON tailrace.archive_values (coverage_id, commit_time);
+
 CREATE TABLE tailrace.archive_erasures (
   id bigint IDENTITY NOT NULL PRIMARY KEY,
   source nvarchar(128) NOT NULL,

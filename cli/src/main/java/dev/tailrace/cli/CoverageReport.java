@@ -34,6 +34,11 @@ final class CoverageReport {
         } else if (coverage.erasedRows() > 0) {
             lines.add("  Rows whose history was erased: " + coverage.erasedRows());
         }
+        if (coverage.largeValueLimit() > 0) {
+            lines.add(
+                    "  TOO LARGE: Values past " + coverage.largeValueLimit()
+                            + " bytes in one change are shown as unavailable. The history of an archived change has them whole.");
+        }
         return lines;
     }
 
@@ -71,6 +76,9 @@ final class CoverageReport {
         }
         json.writeEndArray();
         json.writeNumberField("erased_rows", coverage.erasedRows());
+        if (coverage.largeValueLimit() > 0) {
+            json.writeNumberField("large_value_limit", coverage.largeValueLimit());
+        }
         if (coverage.erasedThrough().isPresent()) {
             json.writeStringField(
                     "erased_through", time(coverage.erasedThrough().get()));

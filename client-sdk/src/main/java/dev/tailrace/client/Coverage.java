@@ -11,9 +11,16 @@ import java.util.Optional;
  * @param complete they hold every operation over the whole range that was asked for, whose open ends are their own
  * @param erasedThrough for one row: its history up to this time was erased
  * @param erasedRows how many rows may lack changes in the answer because their history was erased
+ * @param largeValueLimit not 0 if values of the answer are unavailable because one change's large values passed this many
+ *     bytes
  */
 public record Coverage(
-        String table, List<Span> spans, boolean complete, Optional<Instant> erasedThrough, int erasedRows) {
+        String table,
+        List<Span> spans,
+        boolean complete,
+        Optional<Instant> erasedThrough,
+        int erasedRows,
+        int largeValueLimit) {
     /**
      * The commits from one time up to, but not including, another.
      *

@@ -41,6 +41,8 @@ class ArchiveRulesTest {
         db.track("aging");
         db.run("EXEC sys.sp_cdc_change_job @job_type = 'cleanup', @retention = 525600");
         db.track("narrowed", "id int PRIMARY KEY, a int, b int");
+        db.track("faded", "id int PRIMARY KEY, v varchar(max)");
+        db.capture("INSERT faded VALUES (1, REPLICATE(CAST('x' AS varchar(max)), 600000))");
         db.capture("INSERT aging SELECT n, 1" + Database.numbers(2_500), "INSERT narrowed VALUES (1, 1, 1)");
         setClock(db, 10);
         db.capture("UPDATE aging SET v = 2 WHERE id = 1");
@@ -50,6 +52,8 @@ class ArchiveRulesTest {
                 archive.service(sources, "all.source=s", "all.tables=*").start()) {
             archive.awaitReach("aging", head);
             archive.awaitReach("narrowed", head);
+            archive.awaitReach("faded", head);
+            assertThat(pieces(archive)).isNotEmpty();
             assertThat(Answer.asOf(first.client().history("s"), "aging", 2, daysAgo(35)))
                     .isEqualTo("[2, 1]");
         }
@@ -58,7 +62,7 @@ class ArchiveRulesTest {
         try (Service second = archive.service(
                         sources,
                         "old.source=s",
-                        "old.tables=aging",
+                        "old.tables=aging,faded",
                         "old.keep=30 Days",
                         "few.source=s",
                         "few.tables=narrowed",
@@ -68,6 +72,7 @@ class ArchiveRulesTest {
                 .start()) {
             History history = second.client().history("s");
             await("the purge").until(() -> archive.column("operation", "aging").equals(List.of("update", "insert")));
+            await("the purge of a large value").until(() -> pieces(archive).isEmpty());
             archive.awaitReach("narrowed", db.head());
 
             Answer aging = Answer.ofTable(history, "aging");
@@ -85,6 +90,10 @@ class ArchiveRulesTest {
             assertThat(Answer.asOf(history, "narrowed", 1, daysAgo(5))).isEqualTo("[1, 1, 1]");
             assertThat(Answer.asOf(history, "narrowed", 1, changed)).isEqualTo("[1, 1, ?]");
         }
+    }
+
+    private static List<String> pieces(Archive archive) {
+        return archive.state.column("SELECT start FROM tailrace.archive_values");
     }
 
     private void setClock(Database db, int days) {

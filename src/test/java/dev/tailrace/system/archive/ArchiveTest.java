@@ -8,7 +8,6 @@ import dev.tailrace.client.Coverage;
 import dev.tailrace.client.End;
 import dev.tailrace.client.HistoryRequest;
 import dev.tailrace.client.PastChange;
-import dev.tailrace.client.Presence;
 import dev.tailrace.client.Start;
 import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.system.harness.Changes;
@@ -106,22 +105,6 @@ class ArchiveTest extends ArchivingTest {
                 .untilAsserted(
                         () -> assertThat(archive.column("operation", "kinds")).hasSize(6));
         assertThat(table("kinds").shown()).hasSize(6).isEqualTo(Changes.show(streamed));
-    }
-
-    @Test
-    void aValueOverTheLimitIsUnavailableAndStopsNothing() {
-        db.allowLargeValues();
-        db.track("blobs", "id int PRIMARY KEY, body varbinary(max)");
-        String body = "CAST(REPLICATE(CAST('x' AS varchar(max)), %d) AS varbinary(max))";
-        archived(
-                "blobs",
-                "INSERT blobs VALUES (1, " + body.formatted(1_100_000) + ")",
-                "INSERT blobs VALUES (2, " + body.formatted(900_000) + ")");
-
-        List<Change> changes = table("blobs").changes();
-
-        assertThat(changes.get(0).row().presence("body")).isEqualTo(Presence.UNAVAILABLE);
-        assertThat(changes.get(1).row().getBytes("body")).hasSize(900_000);
     }
 
     @Test

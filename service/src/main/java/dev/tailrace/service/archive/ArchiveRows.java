@@ -11,8 +11,10 @@ import dev.tailrace.service.records.RowKeys;
 import dev.tailrace.service.sql.SqlRow;
 import dev.tailrace.service.sql.SqlSession;
 import dev.tailrace.v1.Change;
+import dev.tailrace.v1.Fragmented;
 import dev.tailrace.v1.Operation;
 import dev.tailrace.v1.TableSchema;
+import dev.tailrace.v1.Value;
 import io.smallrye.mutiny.Uni;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The statements on {@code tailrace.archive}. */
 public final class ArchiveRows {
@@ -67,8 +70,15 @@ public final class ArchiveRows {
      * An entry as the table holds it.
      *
      * @param isLong such rows go one at a time, as each mix of long and short parameters would be a statement of its own
+     * @param large the values that it refers to, which are among the {@link LargeValues}
      */
-    record Prepared(ByteString keyHash, Instant committed, List<Object> values, boolean isLong) {}
+    record Prepared(
+            ByteString sequence,
+            ByteString keyHash,
+            Instant committed,
+            List<Object> values,
+            boolean isLong,
+            List<Fragmented> large) {}
 
     /** The entries have the schema. The columns, if any, are those to keep of an update beside the changed ones. */
     static List<Prepared> prepare(
@@ -98,9 +108,23 @@ public final class ArchiveRows {
                     update ? json.names(change.getChangedList()) : "",
                     change.getBeforeCount() == 0 ? "" : json.image(change.getBeforeList(), columns),
                     change.getAfterCount() == 0 ? "" : json.image(change.getAfterList(), columns));
-            rows.add(new Prepared(hash, entry.committed(), values, hasLongText(values)));
+            rows.add(new Prepared(
+                    change.getSequence(), hash, entry.committed(), values, hasLongText(values), large(entry, columns)));
         }
         return rows;
+    }
+
+    private static List<Fragmented> large(Entry entry, List<Integer> columns) {
+        List<Fragmented> all = entry.large();
+        return all.isEmpty()
+                ? List.of()
+                : Stream.of(entry.change().getBeforeList(), entry.change().getAfterList())
+                        .filter(image -> !image.isEmpty())
+                        .flatMap(image -> columns.stream().map(image::get))
+                        .map(Value::getFragmented)
+                        .filter(all::contains)
+                        .distinct()
+                        .toList();
     }
 
     private static boolean hasLongText(List<Object> values) {
@@ -134,12 +158,16 @@ public final class ArchiveRows {
                     group.forEach(row -> parameters.addAll(row.values()));
                     return sql.execute(INSERTS.get(Integer.numberOfTrailingZeros(group.size())), parameters);
                 })
+                .chain(() -> Steps.each(
+                        rows.stream().filter(row -> !row.large().isEmpty()).toList(),
+                        row -> LargeValues.attach(sql, span, row)))
                 .replaceWithVoid();
     }
 
-    /** Deletes some of a span's changes from before a time, and returns how many. */
+    /** Deletes some of a span's changes from before a time, or then of their large values, and returns how many. */
     static Uni<Long> purge(SqlSession sql, Span span, Instant before) {
-        return sql.execute(PURGE, List.of(span.id(), Spans.time(before)));
+        return sql.execute(PURGE, List.of(span.id(), Spans.time(before)))
+                .chain(deleted -> deleted > 0 ? Steps.just(deleted) : LargeValues.purge(sql, span, before));
     }
 
     /** A part of a span: after one coordinate, up to and including another. */

@@ -21,8 +21,10 @@ public record Erasures(Map<ByteString, Instant> through) {
             + " FROM tailrace.archive_erasures WHERE source = @P1 AND (table_name = @P2 OR table_id = @P3)";
     private static final String SINCE = READ + " AND erased_through >= CAST(@P4 AS datetime2(3))";
     private static final String OF_KEY = READ + " AND key_hash = CAST(@P4 AS binary(16))";
-    private static final String DELETE = "DELETE FROM tailrace.archive WHERE key_hash = CAST(@P1 AS binary(16))"
-            + " AND coverage_id = @P2 AND commit_time <= CAST(@P3 AS datetime2(3))";
+    private static final String OF_ROW =
+            " WHERE key_hash = CAST(@P1 AS binary(16)) AND coverage_id = @P2 AND commit_time <= CAST(@P3 AS datetime2(3))";
+    private static final String DELETE = "DELETE FROM tailrace.archive" + OF_ROW;
+    private static final String DELETE_VALUES = "DELETE FROM tailrace.archive_values" + OF_ROW;
     private static final String RECORD = """
             INSERT INTO tailrace.archive_erasures (source, table_name, table_id, capture_instance, key_hash, erased_through,
               erased_by, removed_changes) VALUES (@P1, @P2, @P3, @P4, @P5, CAST(@P6 AS datetime2(3)), LEFT(@P7, 400), @P8)""";
@@ -63,9 +65,10 @@ public record Erasures(Map<ByteString, Instant> through) {
             List<Span> keyed = spans.stream()
                     .filter(span -> span.isKeyedLike(schema, table))
                     .toList();
-            return Steps.each(
-                            keyed,
-                            span -> sql.execute(DELETE, List.of(key.toByteArray(), span.id(), Spans.time(through))))
+            return Steps.each(keyed, span -> {
+                        List<Object> row = List.of(key.toByteArray(), span.id(), Spans.time(through));
+                        return sql.execute(DELETE_VALUES, row).chain(() -> sql.execute(DELETE, row));
+                    })
                     .map(counts -> counts.stream().mapToLong(Long::longValue).sum())
                     .call(removed -> sql.execute(
                             RECORD,

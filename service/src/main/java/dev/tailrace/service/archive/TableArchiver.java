@@ -4,6 +4,7 @@ import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.records.Entry;
+import dev.tailrace.service.records.EntryReader;
 import dev.tailrace.service.records.RowKeys;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.sql.SqlSession;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,6 +41,7 @@ final class TableArchiver {
     private final TableFeed feed;
     private Optional<Span> span = Optional.empty();
     private boolean begun;
+    private boolean piecesWait;
     private long savedAt;
     private long framesStored;
 
@@ -80,7 +83,8 @@ final class TableArchiver {
         AtomicLong frames = new AtomicLong();
         // It queues as frames do, and so comes after any that an earlier run has left on their way.
         return writes.inTurn(
-                        () -> RowKeys.of(source.name(), newest), keys -> writes.run(sql -> Spans.ofTable(sql, keys)))
+                        () -> RowKeys.of(source.name(), newest),
+                        keys -> writes.run(sql -> LargeValues.discard(sql, keys).chain(() -> Spans.ofTable(sql, keys))))
                 .invoke(() -> columns.requireIn(newest))
                 .onItem()
                 .transformToMulti(spans -> {
@@ -99,10 +103,22 @@ final class TableArchiver {
     /** A frame can be on its way when the one before it fails. To store it then would skip changes. */
     private Uni<Long> take(TableFeed.Frame frame, long number) {
         return writes.inTurn(
-                () -> feed.read(frame).map(this::prepare),
-                ready -> number != framesStored
+                () -> prepare(frame),
+                job -> number != framesStored
                         ? Steps.just(framesStored)
-                        : ready.map(this::store).orElse(Steps.done()).map(ignored -> ++framesStored));
+                        : job.get().map(ignored -> ++framesStored));
+    }
+
+    /** Returns what stores the frame. */
+    private Supplier<Uni<Void>> prepare(TableFeed.Frame frame) {
+        Optional<Ready> ready = feed.read(frame).map(this::prepare);
+        Optional<EntryReader.Piece> piece = feed.overflow();
+        return () -> ready.map(this::store).or(() -> piece.map(this::store)).orElse(Steps.done());
+    }
+
+    private Uni<Void> store(EntryReader.Piece piece) {
+        piecesWait = true;
+        return writes.run(sql -> LargeValues.add(sql, RowKeys.of(source.name(), newest), piece));
     }
 
     private Multi<byte[]> subscribe(Start start) {
@@ -147,9 +163,12 @@ final class TableArchiver {
                         .chain(closed -> writes.run(sql -> Spans.advance(sql, closed)
                                 .chain(() -> Spans.open(
                                         sql, keys, schema, leftOut, rule, closed.to(), closed.position(), ""))));
+        boolean endsPieces = piecesWait && !step.entries().isEmpty();
+        piecesWait &= !endsPieces;
         return save(into.chain(open -> feed.reached(step).map(mark -> open.reaching(mark, position)))
-                .call(reached -> writes.run(
-                        sql -> Spans.advance(sql, reached).chain(() -> insert(sql, reached, ready.rows())))));
+                .call(reached -> writes.run(sql -> Spans.advance(sql, reached)
+                        .chain(() -> insert(sql, reached, ready.rows()))
+                        .call(() -> endsPieces ? LargeValues.discard(sql, keys) : Steps.done()))));
     }
 
     private Uni<Void> save(Uni<Span> work) {

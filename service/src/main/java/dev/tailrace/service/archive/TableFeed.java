@@ -143,6 +143,11 @@ public final class TableFeed {
                         || step.table().covers(step.cursor().lsn()));
     }
 
+    /** What the frame that was read last gave of a value too large for its entry. */
+    Optional<EntryReader.Piece> overflow() {
+        return reader.overflow();
+    }
+
     /** The commit that a step has got to. */
     public Uni<Span.Mark> reached(Step step) {
         Lsn lsn = step.cursor().lsn();

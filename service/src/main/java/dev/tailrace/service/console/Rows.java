@@ -68,6 +68,10 @@ final class Rows {
             schemas.put(message.getSchema().getId(), message.getSchema());
             return Optional.empty();
         }
+        if (message.hasFragment()) {
+            keep(message.getFragment());
+            return Optional.empty();
+        }
         return Optional.of(message.hasBatch() ? changes(message.getBatch()) : ProtoJson.of(message));
     }
 
@@ -78,6 +82,8 @@ final class Rows {
                 row.getState().name(),
                 "whyUnknown",
                 row.getWhyUnknown(),
+                "largeValueLimit",
+                row.getCoverage().getLargeValueLimit(),
                 "cells",
                 cells(row.getSchema(), image));
     }

@@ -100,7 +100,12 @@ final class AsOf {
         GetRowAsOfResponse.Builder answer = erased
                 ? unknown("The row's history of that time was erased.")
                 : covered ? answer() : unknown("No span that holds every operation covers that time.");
-        return answer.setCoverage(coverage.toBuilder().setComplete(covered)).build();
+        LeftOut leftOut = new LeftOut();
+        List<Value> row = leftOut.from(answer.getValuesList());
+        return answer.clearValues()
+                .addAllValues(row)
+                .setCoverage(leftOut.told(coverage).toBuilder().setComplete(covered))
+                .build();
     }
 
     private GetRowAsOfResponse.Builder answer() {

@@ -12,7 +12,6 @@ import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
-import dev.tailrace.service.records.Entry;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.state.Leases;
 import dev.tailrace.service.state.StateDatabase;
@@ -28,22 +27,16 @@ import dev.tailrace.v1.GetRowAsOfRequest;
 import dev.tailrace.v1.GetRowAsOfResponse;
 import dev.tailrace.v1.ListArchiveRequest;
 import dev.tailrace.v1.ListArchiveResponse;
-import dev.tailrace.v1.Transaction;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Answers questions about the past, and erases it on request. Any thread may call it. */
 public final class History {
-    private static final int BATCH_BYTES = 512 * 1024;
 
     /** A commit time can be rounded up by this much. */
     private static final int DATETIME_ROUNDING_MILLIS = 3;
@@ -86,7 +79,8 @@ public final class History {
                     .map(subject::key);
             Timeline timeline = timeline(caller, subject, key, from, until);
             Projection projection = new Projection(subject, request.getColumnsList());
-            Set<Integer> introduced = new HashSet<>();
+            LeftOut leftOut = new LeftOut();
+            Responses responses = new Responses(state, projection, leftOut);
             return Multi.createBy()
                     .concatenating()
                     .streams(List.of(
@@ -96,49 +90,16 @@ public final class History {
                                             .setBatch(Batch.getDefaultInstance())
                                             .build()),
                             timeline.read(until)
-                                    .invoke(() -> Streams.requireUnexpired(caller.expires()))
                                     .onItem()
-                                    .transformToMultiAndConcatenate(part -> Multi.createFrom()
-                                            .iterable(messages(part.entries(), projection, introduced))),
+                                    .transformToMultiAndConcatenate(responses::of)
+                                    .invoke(() -> Streams.requireUnexpired(caller.expires())),
                             Uni.createFrom()
                                     .deferred(() -> timeline.coverage(projection.asked()))
                                     .map(coverage -> GetHistoryResponse.newBuilder()
-                                            .setCoverage(coverage)
+                                            .setCoverage(leftOut.told(coverage))
                                             .build())
                                     .toMulti()));
         });
-    }
-
-    private static List<GetHistoryResponse> messages(
-            List<Entry> entries, Projection projection, Set<Integer> introduced) {
-        List<GetHistoryResponse> messages = new ArrayList<>();
-        Batch.Builder batch = Batch.newBuilder();
-        Transaction.@Nullable Builder transaction = null;
-        int bytes = 0;
-        for (Entry entry : entries.stream()
-                .flatMap(each -> projection.apply(each).stream())
-                .toList()) {
-            if (introduced.add(entry.schema().getId())) {
-                messages.add(GetHistoryResponse.newBuilder()
-                        .setSchema(entry.schema())
-                        .build());
-            }
-            if (bytes > BATCH_BYTES) {
-                messages.add(GetHistoryResponse.newBuilder().setBatch(batch).build());
-                batch = Batch.newBuilder();
-                transaction = null;
-                bytes = 0;
-            }
-            String lsn = entry.at().lsn().toString();
-            if (transaction == null || !transaction.getLsn().equals(lsn)) {
-                transaction =
-                        batch.addTransactionsBuilder().setLsn(lsn).setCommitTime(Messages.timestamp(entry.committed()));
-            }
-            transaction.addChanges(entry.change());
-            bytes += entry.change().getSerializedSize();
-        }
-        messages.add(GetHistoryResponse.newBuilder().setBatch(batch).build());
-        return messages;
     }
 
     public Uni<GetRowAsOfResponse> asOf(Caller caller, GetRowAsOfRequest request) {

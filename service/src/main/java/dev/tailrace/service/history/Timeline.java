@@ -41,8 +41,16 @@ final class Timeline {
     private Erasures erasures = Erasures.NONE;
     private boolean purgedMeanwhile;
 
-    /** Some changes, or none. The first part of each span describes it, though its end may not be known yet. */
-    record Part(Optional<CoveredSpan> begins, List<Entry> entries) {}
+    /**
+     * Some changes, or none. The first part of each span describes it, though its end may not be known yet.
+     *
+     * @param archive the span that has the entries' large values. Those of the change tables are not to be had
+     */
+    record Part(Optional<CoveredSpan> begins, List<Entry> entries, Optional<Span> archive) {
+        Part(Optional<CoveredSpan> begins, List<Entry> entries) {
+            this(begins, entries, Optional.empty());
+        }
+    }
 
     Timeline(
             Subject subject,
@@ -77,7 +85,8 @@ final class Timeline {
                         index -> index < spans.size() ? archived(spans.get(index)) : recent.read(from, until, needed))
                 .map(part -> new Part(
                         part.begins(),
-                        part.entries().stream().filter(this::isAsked).toList()));
+                        part.entries().stream().filter(this::isAsked).toList(),
+                        part.archive()));
     }
 
     private Uni<Erasures> readErasures() {
@@ -122,7 +131,8 @@ final class Timeline {
                                 .filter(entry -> !span.purged()
                                         || !entry.committed()
                                                 .isBefore(span.from().time()))
-                                .toList()));
+                                .toList(),
+                        Optional.of(span)));
         return Multi.createBy()
                 .concatenating()
                 .streams(List.of(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.tailrace.service.encoding.Messages;
-import dev.tailrace.v1.Absent;
 import dev.tailrace.v1.Batch;
 import dev.tailrace.v1.Change;
 import dev.tailrace.v1.Fragment;
@@ -19,23 +18,33 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Reads a subscription's messages as a client does. Not thread-safe. */
 public final class EntryReader {
-    /** The fragments of one change are kept up to this size together. Values past it count as unavailable. */
+    /** The fragments of one change are kept up to this size together. A value past it stays fragmented in its entry. */
     public static final int MAX_LARGE_BYTES = 1 << 20;
-
-    private static final Value UNAVAILABLE = Messages.absent(Absent.ABSENT_UNAVAILABLE);
 
     private final Map<Integer, TableSchema> schemas = new HashMap<>();
     private final Map<Integer, ByteString> pieces = new HashMap<>();
+    private final Map<Integer, Long> passedOn = new HashMap<>();
+    private Optional<Piece> overflow = Optional.empty();
+
+    /** Part of a value that is too large to keep. One that starts at 0 replaces what came under its id before. */
+    public record Piece(int id, long start, ByteString data) {}
 
     /** A batch without its transactions, and their changes. */
     public record Read(Batch progress, List<Entry> entries) {}
 
+    /** What the last message gave of a value that is too large to keep. */
+    public Optional<Piece> overflow() {
+        return overflow;
+    }
+
     /** Returns nothing for a message that is not a batch. */
     public Optional<Read> read(byte[] frame) {
+        overflow = Optional.empty();
         SubscribeResponse message;
         try {
             message = SubscribeResponse.parseFrom(frame);
@@ -58,11 +67,19 @@ public final class EntryReader {
     }
 
     private void keep(Fragment fragment) {
-        ByteString held = pieces.remove(fragment.getId());
-        ByteString before = fragment.getFirst() ? ByteString.EMPTY : held;
+        int id = fragment.getId();
+        if (fragment.getFirst()) {
+            pieces.remove(id);
+            passedOn.remove(id);
+        }
+        ByteString data =
+                Objects.requireNonNullElse(pieces.remove(id), ByteString.EMPTY).concat(fragment.getData());
         int others = pieces.values().stream().mapToInt(ByteString::size).sum();
-        if (before != null && others + before.size() + fragment.getData().size() <= MAX_LARGE_BYTES) {
-            pieces.put(fragment.getId(), before.concat(fragment.getData()));
+        if (!passedOn.containsKey(id) && others + data.size() <= MAX_LARGE_BYTES) {
+            pieces.put(id, data);
+        } else if (!data.isEmpty()) {
+            overflow = Optional.of(new Piece(id, passedOn.getOrDefault(id, 0L), data));
+            passedOn.merge(id, (long) data.size(), Long::sum);
         }
     }
 
@@ -76,6 +93,7 @@ public final class EntryReader {
         }
         if (!entries.isEmpty()) {
             pieces.clear();
+            passedOn.clear();
         }
         return new Read(batch.toBuilder().clearTransactions().build(), entries);
     }
@@ -107,7 +125,7 @@ public final class EntryReader {
         }
         ByteString data = pieces.get(value.getFragmented().getId());
         if (data == null) {
-            return UNAVAILABLE;
+            return value;
         }
         if (!value.getFragmented().getText()) {
             return Value.newBuilder().setBinary(data).build();

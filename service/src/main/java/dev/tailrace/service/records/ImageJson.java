@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.v1.Absent;
+import dev.tailrace.v1.Fragmented;
 import dev.tailrace.v1.TableSchema;
 import dev.tailrace.v1.Value;
 import dev.tailrace.v1.Variant;
@@ -86,6 +87,14 @@ public final class ImageJson {
             case ABSENT ->
                 out.writeRawValue(value.getAbsent() == Absent.ABSENT_NULL ? "null" : "{\"unavailable\":true}");
             case UTF16 -> out.writeRawValue("{\"utf16\":\"" + ValueText.of(value) + "\"}");
+            case FRAGMENTED -> {
+                Fragmented large = value.getFragmented();
+                out.writeStartObject();
+                out.writeNumberField("value_id", large.getId());
+                out.writeNumberField("bytes", large.getLength());
+                out.writeBooleanField("text", large.getText());
+                out.writeEndObject();
+            }
             case VARIANT -> {
                 Variant variant = value.getVariant();
                 out.writeStartObject();
@@ -146,6 +155,9 @@ public final class ImageJson {
         for (String field = in.nextFieldName(); field != null; field = in.nextFieldName()) {
             switch (field) {
                 case "utf16" -> value.setUtf16(ValueText.bytes(in.nextTextValue()));
+                case "value_id" -> value.getFragmentedBuilder().setId(in.nextIntValue(0));
+                case "bytes" -> value.getFragmentedBuilder().setLength(in.nextLongValue(0));
+                case "text" -> value.getFragmentedBuilder().setText(in.nextBooleanValue());
                 case "type" -> value.getVariantBuilder().setType(in.nextTextValue());
                 case "precision" -> value.getVariantBuilder().setPrecision(in.nextIntValue(0));
                 case "scale" -> value.getVariantBuilder().setScale(in.nextIntValue(0));

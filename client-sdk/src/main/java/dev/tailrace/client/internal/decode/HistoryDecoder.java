@@ -28,7 +28,8 @@ import java.util.Optional;
 
 /** Decodes the answers of one history call. */
 public final class HistoryDecoder {
-    private final ChangeReader reader = new ChangeReader(new Fragments());
+    private final Fragments fragments = new Fragments();
+    private final ChangeReader reader = new ChangeReader(fragments);
     private String changedBy = "";
 
     private record Past(Sequence sequence, Transaction transaction) implements Origin {
@@ -46,6 +47,9 @@ public final class HistoryDecoder {
         if (response.hasSchema()) {
             reader.define(response.getSchema().getId(), Messages.schema(response.getSchema()));
         }
+        if (response.hasFragment()) {
+            fragments.add(response.getFragment());
+        }
         List<PastChange> changes = new ArrayList<>();
         for (dev.tailrace.v1.Transaction sent : response.getBatch().getTransactionsList()) {
             Transaction transaction =
@@ -54,6 +58,9 @@ public final class HistoryDecoder {
                 Change change = read(each, transaction);
                 changes.add(new PastChange(change, author(change)));
             }
+        }
+        if (!changes.isEmpty()) {
+            fragments.clear();
         }
         return changes;
     }
@@ -103,7 +110,8 @@ public final class HistoryDecoder {
                 coverage.getSpansList().stream().map(HistoryDecoder::span).toList(),
                 coverage.getComplete(),
                 coverage.hasErasedThrough() ? Optional.of(instant(coverage.getErasedThrough())) : Optional.empty(),
-                coverage.getErasedRows());
+                coverage.getErasedRows(),
+                coverage.getLargeValueLimit());
     }
 
     public static Erasure erasure(EraseRowResponse response) {
