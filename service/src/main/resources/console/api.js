@@ -3,6 +3,9 @@
 const POLL_MILLIS = 2000;
 const SIGN_IN_REASONS = ['UNAUTHENTICATED', 'TOKEN_EXPIRED'];
 
+/** What a proxy answers while it has no replica. */
+const GATEWAY_STATUSES = [502, 503, 504];
+
 let token = '';
 
 /** Fires 'refused' when the service wants another token. */
@@ -35,6 +38,7 @@ export async function* lines(route, request, signal) {
   }).catch(unreachable);
   if (!response.ok) {
     const [, reason, message] = /^([A-Z_]+): (.*)/s.exec(await response.text()) ?? [];
+    if (!reason && GATEWAY_STATUSES.includes(response.status)) unreachable({});
     throw refusal(reason, message ?? `The service answered with status ${response.status}.`);
   }
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

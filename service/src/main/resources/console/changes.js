@@ -22,10 +22,10 @@ function cell({ name, key, changed, before, after }) {
       : value(after ?? before)));
 }
 
-/** The key of a change as the history view takes it, if it is there whole. */
+/** The key of a change as the history view takes it, if it is there whole. A text field would drop a line break, and find another row. */
 export function keyOf(change) {
   const parts = change.cells.filter(each => each.key).map(({ name, before, after }) => [name, after ?? before]);
-  const whole = parts.length > 0 && parts.every(([, { absent, bytes, characters }]) => !absent && !bytes && !characters);
+  const whole = parts.length > 0 && parts.every(([, { text, absent, bytes, characters }]) => !absent && !bytes && !characters && !/[\r\n]/.test(text));
   return whole && new Map(parts.map(([name, { text }]) => [name, text]));
 }
 

@@ -3,7 +3,7 @@
 import { call, lines } from './api.js';
 import { changeList, value } from './changes.js';
 import { badge, code, empty, facts, failure, field, fill, form, grid, h, heading, muted, notice, options } from './dom.js';
-import { parseTime, time, type, word } from './format.js';
+import { parseTime, plural, time, type, word } from './format.js';
 
 const timeInput = (id, placeholder) => h('input', { id, placeholder, class: 'time', spellcheck: 'false' });
 
@@ -12,15 +12,23 @@ function spanRow(span) {
     span.archived ? 'Archive' : 'Change tables',
     ...[span.from, span.to].map(point => point?.time ? code(time(point.time)) : muted('unknown')),
     span.operations.map(word).join(', '),
-    [span.columns.join(', '), span.onlyChangedColumns && muted(' (updates keep changed columns only)')],
+    [
+      span.columns.join(', '),
+      span.onlyChangedColumns && muted(' (updates keep changed columns only)'),
+      span.leftOutColumns.length > 0 && muted(` (left out: ${span.leftOutColumns.join(', ')})`),
+    ],
     span.gapBefore ? [badge('bad', 'gap'), ' ', span.gapBefore] : muted('none'),
   ];
 }
 
-function coverage({ spans, complete, changedByColumn, erasedThrough }) {
+const tooLarge = limit =>
+  limit > 0 && notice('warn', `Values past ${plural(limit, 'byte')} in one change are shown as unavailable.`);
+
+function coverage({ spans, complete, changedByColumn, erasedThrough, largeValueLimit }) {
   return [
     heading('Coverage', 'Outside these spans, nothing is known'),
-    !complete && notice('warn', 'This history is incomplete: the spans do not hold every operation of the whole range.'),
+    !complete && notice('warn', 'This history is incomplete: the spans do not hold every operation and column over the whole range.'),
+    tooLarge(largeValueLimit),
     erasedThrough && notice('warn', `This row's history up to ${time(erasedThrough)} UTC was erased.`),
     changedByColumn && notice('plain', `Column ${changedByColumn} says who made each change.`),
     spans.length > 0 && grid(['Kept in', 'From (UTC)', 'To (UTC)', 'Operations', 'Columns', 'Gap before'], spans.map(spanRow)),
@@ -67,7 +75,7 @@ export async function history(main, { source, table, key, signal }) {
       const instant = parseTime(asOf.value);
       if (!instant) return;
       const answer = await call('as-of', { ...row, time: instant }, stop);
-      fill(then, heading(`As of ${time(instant)} UTC`), rowAsOf(answer));
+      fill(then, heading(`As of ${time(instant)} UTC`), rowAsOf(answer), tooLarge(answer.largeValueLimit));
     }
 
     const showAsOf = () => lookAsOf().catch(error => stop.aborted || fill(then, failure(error)));
@@ -83,7 +91,7 @@ export async function history(main, { source, table, key, signal }) {
       if (!covered.hasChildNodes()) throw new Error('The answer was cut short. Ask again.');
       fill(title,
         heading('Changes', list.summary() + (list.isCut() ? ': set Until to see earlier ones' : '')),
-        !list.total() && empty('No changes', 'This row did not change within the coverage below.'));
+        !list.total() && empty('No changes', 'No change of this row is known. The coverage below says what was searched.'));
       showAsOf();
     } catch (error) {
       if (!stop.aborted) fill(title, failure(error));

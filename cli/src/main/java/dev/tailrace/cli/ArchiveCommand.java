@@ -1,13 +1,9 @@
 package dev.tailrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tailrace.client.Coverage;
 import dev.tailrace.client.Erasure;
 import dev.tailrace.client.TailraceClient;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -107,10 +103,8 @@ final class ArchiveCommand {
                 throw new IllegalArgumentException(
                         "Erasing cannot be undone, and there is no terminal to ask on. Add --yes.");
             }
-            terminal.note("Erase the history of the row %s of %s in source %s? This cannot be undone. [y/N]"
+            return terminal.agrees("Erase the history of the row %s of %s in source %s? This cannot be undone."
                     .formatted(key, table, name));
-            String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-            return answer != null && answer.strip().matches("(?i)y|yes");
         }
 
         private int report(Erasure erasure) throws IOException {

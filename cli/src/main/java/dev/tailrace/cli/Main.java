@@ -23,6 +23,9 @@ import picocli.CommandLine.Command;
         abbreviateSynopsis = true,
         usageHelpWidth = 100)
 public final class Main {
+    /** What a shell reports of a program that SIGPIPE has ended. */
+    private static final int OUTPUT_CLOSED = 141;
+
     private Main() {}
 
     public static void main(String[] args) {
@@ -62,7 +65,8 @@ public final class Main {
                                     mistake.getCommandLine().getCommandSpec().qualifiedName()));
                     return CommandLine.ExitCode.USAGE;
                 })
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(terminal, failure))
+                .setExecutionExceptionHandler(
+                        (failure, command, parsed) -> report(terminal, failure, command.getCommand()))
                 .execute(args);
     }
 
@@ -80,14 +84,15 @@ public final class Main {
         }
     }
 
-    private static int report(Terminal terminal, Exception failure) {
+    private static int report(Terminal terminal, Exception failure, Object command) {
         Throwable cause = failure instanceof HandlerException ? requireNonNull(failure.getCause()) : failure;
         if (cause instanceof IllegalArgumentException) {
             terminal.note("INVALID_ARGUMENT: " + cause.getMessage());
             return CommandLine.ExitCode.USAGE;
         }
         if (cause instanceof IOException && String.valueOf(cause.getMessage()).matches("Broken pipe|The pipe .*")) {
-            return CommandLine.ExitCode.OK;
+            // That is a way to end a tail. For other commands, 0 would vouch for a verdict that was never reached.
+            return command instanceof TailCommand ? CommandLine.ExitCode.OK : OUTPUT_CLOSED;
         }
         if (cause instanceof IOException) {
             terminal.note("IO_FAILED: " + (cause instanceof FileSystemException ? cause : cause.getMessage()));

@@ -105,10 +105,17 @@ final class TableOptions {
             case "--when-changed" -> table.withWhenChanged(joined(table.whenChanged(), items(flag, value)));
             case "--only-changed" -> table.withOnlyChangedColumns();
             case "--no-before" -> table.withoutBefore();
-            case "--where" ->
-                table.where(table.predicate().isEmpty() ? value : "(" + table.predicate() + ") && (" + value + ")");
+            case "--where" -> table.where(both(table.predicate(), value));
             default -> table;
         };
+    }
+
+    /** A blank one, as from a shell variable that is not set, would let every row through. */
+    private static String both(String earlier, String more) {
+        if (more.isBlank()) {
+            throw new IllegalArgumentException("--where is empty.");
+        }
+        return earlier.isEmpty() ? more : "(" + earlier + ") && (" + more + ")";
     }
 
     private static String[] joined(List<String> earlier, List<String> more) {

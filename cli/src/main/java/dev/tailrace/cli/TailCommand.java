@@ -11,6 +11,7 @@ import dev.tailrace.client.SubscriptionRequest;
 import dev.tailrace.client.TableSelection;
 import dev.tailrace.client.TailraceClient;
 import dev.tailrace.client.checkpoint.FileCheckpointStore;
+import java.io.Flushable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -172,6 +173,8 @@ final class TailCommand implements Callable<Integer> {
                 ? new JsonPrinter(terminal.out())
                 : new DiffPrinter(
                         terminal.out(), colour == Colour.ALWAYS || (colour == Colour.AUTO && terminal.wantsColour()));
+        // A position that is kept survives a power cut, so the lines before it must too.
+        Flushable disk = checkpoint != null || named != null ? terminal.durability() : () -> {};
         Subscription subscription = subscriber.listener(commentary).onBatch(batch -> {
             if (!batch.changes().isEmpty()) {
                 commentary.makeRoom();
@@ -181,6 +184,7 @@ final class TailCommand implements Callable<Integer> {
                         printer.print(change);
                     }
                     printer.flush();
+                    disk.flush();
                 }
             }
         });

@@ -6,11 +6,14 @@ import java.io.BufferedReader;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Map;
@@ -36,6 +39,13 @@ record Terminal(
                 isTerminal(),
                 System.getenv(),
                 Clock.tickMillis(ZoneId.systemDefault()));
+    }
+
+    /** What puts the output on the disk, if it goes to a file. A pipe or a terminal would refuse. */
+    Flushable durability() {
+        return out instanceof FileOutputStream file && Files.isRegularFile(Path.of("/dev/stdout"))
+                ? () -> file.getFD().sync()
+                : () -> {};
     }
 
     boolean wantsColour() {

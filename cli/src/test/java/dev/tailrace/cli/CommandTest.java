@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.client.script.ScriptedServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.time.Instant;
@@ -27,8 +29,16 @@ abstract class CommandTest {
     final Map<String, String> environment = new HashMap<>();
     boolean interactive;
     String typed = "";
+    boolean outputClosed;
 
     record Result(int exit, String out, String err) {}
+
+    private static final class ClosedPipe extends OutputStream {
+        @Override
+        public void write(int octet) throws IOException {
+            throw new IOException("Broken pipe");
+        }
+    }
 
     Result run(String... args) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -41,7 +51,7 @@ abstract class CommandTest {
         int exit = Main.run(
                 new Terminal(
                         new ByteArrayInputStream(typed.getBytes(UTF_8)),
-                        out,
+                        outputClosed ? new ClosedPipe() : out,
                         new PrintStream(err, true, UTF_8),
                         interactive,
                         environment,

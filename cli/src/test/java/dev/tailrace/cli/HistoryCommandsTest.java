@@ -1,6 +1,5 @@
 package dev.tailrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.client.script.ScriptedServer;
@@ -25,8 +24,6 @@ import dev.tailrace.v1.Transaction;
 import dev.tailrace.v1.Value;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.stub.StreamObserver;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -161,6 +158,24 @@ class HistoryCommandsTest extends CommandTest {
     }
 
     @Test
+    void anExportThatIsCutOffDoesNotPassForWhole() {
+        end(false);
+        outputClosed = true;
+
+        assertThat(ask("export T")).isEqualTo(new Result(141, "", ""));
+    }
+
+    @Test
+    void valuesThatWereTooLargeAreToldWithTheLimit() {
+        responses.add(GetHistoryResponse.newBuilder()
+                .setCoverage(coverage(true).toBuilder().setLargeValueLimit(1_000))
+                .build());
+
+        assertThat(ask("export T").err()).contains("TOO LARGE: Values past 1000 bytes");
+        assertThat(ask("history T --key 1 --format json").out()).contains("\"large_value_limit\":1000");
+    }
+
+    @Test
     void historyEndsWithItsCoverage() {
         end(false);
 
@@ -189,13 +204,9 @@ class HistoryCommandsTest extends CommandTest {
     @CsvSource({"' YES\r\n', 1", "y, 1", "no, 0", "'', 0"})
     void erasingAsksFirst(String answer, int erasures) {
         interactive = true;
-        InputStream keyboard = System.in;
-        System.setIn(new ByteArrayInputStream(answer.getBytes(UTF_8)));
-        try {
-            assertThat(ask("archive erase T --key [a=b]=c=d").err()).contains("cannot be undone");
-        } finally {
-            System.setIn(keyboard);
-        }
+        typed = answer;
+
+        assertThat(ask("archive erase T --key [a=b]=c=d").err()).contains("cannot be undone");
 
         assertThat(erased)
                 .hasSize(erasures)

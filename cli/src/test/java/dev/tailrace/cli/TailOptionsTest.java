@@ -2,6 +2,8 @@ package dev.tailrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.client.Position;
+import dev.tailrace.client.checkpoint.FileCheckpointStore;
 import dev.tailrace.client.script.Script;
 import dev.tailrace.client.script.ScriptedServer;
 import dev.tailrace.v1.ErrorReason;
@@ -129,5 +131,23 @@ class TailOptionsTest extends CommandTest {
         assertThat(server.request(1).getStart().getPosition()).isEqualTo("t1.1.1");
         Files.writeString(file, "my notes");
         assertFails(tail("--checkpoint", file.toString()), 1, "is not a Tailrace checkpoint");
+    }
+
+    @Test
+    void aBlankPredicateIsRefused() {
+        assertFails(tail("--source", "shop", "--where", " "), 2, "--where is empty");
+    }
+
+    @Test
+    void theCheckpointStaysBeforeLinesThatCouldNotBeWritten(@TempDir Path folder) throws IOException {
+        server.then(call -> call.begin().send(Script.batch(Script.boats(1, 3))));
+        Path file = folder.resolve("checkpoint");
+
+        outputClosed = true;
+
+        assertThat(tail("--source", "shop", "--checkpoint", file.toString()).exit())
+                .isZero();
+
+        assertThat(new FileCheckpointStore(file).load()).contains(new Position("t1.start"));
     }
 }

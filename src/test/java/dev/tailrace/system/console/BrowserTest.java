@@ -223,6 +223,52 @@ class BrowserTest {
     }
 
     @Test
+    void aKeyThatAFieldWouldAlterLeadsToNoOtherRowsHistory() {
+        odd.track("lines", "id nvarchar(9) PRIMARY KEY");
+        odd.capture("INSERT INTO lines VALUES (N'ab')", "INSERT INTO lines VALUES (N'a' + NCHAR(10) + N'b')");
+        await("the table")
+                .until(() -> new ConsoleApi(service, KEY)
+                        .answer("tables", "{'source':'odd'}")
+                        .toString()
+                        .contains("dbo.lines"));
+        open("tail?source=odd&table=dbo.lines");
+        browser.find("#from").sendKeys("E");
+
+        browser.awaitText(".status", "2 changes");
+        assertThat(browser.texts(".changes li:has(button) dd")).containsExactly("ab");
+    }
+
+    @Test
+    void aTailRidesOutAProxyThatHasNoReplica() {
+        open("tail?source=marina");
+        browser.awaitText("#state", "live");
+        browser.driver.executeScript("""
+                const real = fetch;
+                window.fetch = async () => { window.fetch = real; return new Response('Bad Gateway', { status: 502 }); }""");
+
+        browser.find("#from").sendKeys("E");
+
+        browser.awaitText(".status", "8 changes", "live");
+    }
+
+    @Test
+    void historyStatesTheLimitOfAValueThatItLeavesOut() {
+        odd.allowLargeValues();
+        odd.track("scans", "id int PRIMARY KEY, page varchar(max)");
+        odd.capture("INSERT INTO scans VALUES (1, REPLICATE(CAST('x' AS varchar(max)), 600000))");
+        await("the table")
+                .until(() -> new ConsoleApi(service, KEY)
+                        .answer("tables", "{'source':'odd'}")
+                        .toString()
+                        .contains("dbo.scans"));
+        open("history?source=odd&table=dbo.scans");
+
+        browser.find("input.key").sendKeys("1", Keys.ENTER);
+
+        browser.awaitText("#coverage", "Values past 1,048,576 bytes");
+    }
+
+    @Test
     void aPausedTailMissesNothingAndKeepsOnlyTheNewestRows() {
         open("tail?source=odd&table=dbo.busy");
         browser.awaitText("#state", "live");
