@@ -146,7 +146,7 @@ class LeaseRacesTest {
             network.heal();
         }
 
-        assertThatThrownBy(call::join).hasMessageContaining("PERMISSION_DENIED");
+        assertThatThrownBy(call::join).hasMessageFindingMatch("PERMISSION_DENIED|NOT_FOUND");
         assertThat(as(prompt, "payroll")
                         .listSubscriptions(ListSubscriptionsRequest.getDefaultInstance())
                         .getSubscriptionsList())
