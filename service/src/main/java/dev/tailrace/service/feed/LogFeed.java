@@ -7,9 +7,9 @@ import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.position.Cursor;
-import dev.tailrace.service.position.Digest;
 import dev.tailrace.service.position.Lsn;
 import dev.tailrace.service.position.Position;
+import dev.tailrace.service.position.Roster;
 import dev.tailrace.service.segment.AnchorLost;
 import dev.tailrace.service.segment.Segment;
 import dev.tailrace.service.selection.Coverage;
@@ -44,7 +44,7 @@ public final class LogFeed implements Feed, Segments.Reader {
     private final Views.Stage stage;
     private final Position.Context identity;
     private Cursor cursor;
-    private Digest covered;
+    private Roster roster;
     private Optional<Instant> notBefore;
     private Optional<Fence> endFence = Optional.empty();
     private Proof proof;
@@ -53,7 +53,7 @@ public final class LogFeed implements Feed, Segments.Reader {
     private boolean troubled;
 
     /** What was last proved. It holds for that catalog up to the LSN at which a table joins or changes its instance. */
-    private record Proof(Catalog catalog, Lsn from, Lsn until, Digest covered, Views views) {}
+    private record Proof(Catalog catalog, Lsn from, Lsn until, Roster roster, Views views) {}
 
     /** Use {@link #prove} before anything else. */
     public LogFeed(Source source, Coverage coverage, Opening opening, Ending ending, Views.Stage stage) {
@@ -63,15 +63,15 @@ public final class LogFeed implements Feed, Segments.Reader {
         this.stage = stage;
         cursor = opening.cursor();
         notBefore = opening.notBefore();
-        covered = coverage.digest(opening.catalog(), cursor.lsn());
+        roster = coverage.roster(cursor.lsn(), source.tailer().head().lsn());
         proof = new Proof(
                 opening.catalog(),
                 Lsn.MAX,
                 Lsn.ZERO,
-                covered,
+                roster,
                 coverage.selection().noViews());
         identity = new Position.Context(
-                sourceHash(source.name()), coverage.selection().hash(), Digest.EMPTY, new Position.Following());
+                sourceHash(source.name()), coverage.selection().hash(), roster, new Position.Following());
     }
 
     public static int sourceHash(String source) {
@@ -88,19 +88,19 @@ public final class LogFeed implements Feed, Segments.Reader {
         coverage.check(catalog, cursor.lsn());
         coverage.requireSecondHalf(catalog, cursor);
         Map<Instance, TableSelection> instances = coverage.instances(catalog, lsn);
+        Roster proved = coverage.roster(lsn, source.tailer().head().lsn());
         Views known = proof.views();
         boolean compiles = instances.values().stream()
                 .anyMatch(filters -> !filters.getPredicate().isEmpty());
         return (compiles ? source.loop().offload(() -> known.of(instances)) : Steps.just(known.of(instances)))
-                .invoke(views ->
-                        proof = new Proof(catalog, lsn, catalog.nextStart(lsn), coverage.digest(catalog, lsn), views));
+                .invoke(views -> proof = new Proof(catalog, lsn, catalog.nextStart(lsn), proved, views));
     }
 
     /** Proves the tables again after some were paused or taken up. */
     public void retable(Catalog catalog) {
         coverage.check(catalog, cursor.lsn());
-        covered = coverage.digest(catalog, cursor.lsn());
-        proof = new Proof(catalog, Lsn.MAX, Lsn.ZERO, covered, proof.views());
+        roster = coverage.roster(cursor.lsn(), source.tailer().head().lsn());
+        proof = new Proof(catalog, Lsn.MAX, Lsn.ZERO, roster, proof.views());
     }
 
     @Override
@@ -208,7 +208,7 @@ public final class LogFeed implements Feed, Segments.Reader {
             return Delivery.progress(() -> reachedEnd = true);
         }
         Cursor stop = within < ahead.size() ? ahead.get(within - 1).after() : segment.to();
-        Digest digest = proof.covered();
+        Roster tables = proof.roster();
         if (notBefore.isPresent()) {
             Instant time = notBefore.get();
             Optional<Commit> first = ahead.subList(0, within).stream()
@@ -222,7 +222,7 @@ public final class LogFeed implements Feed, Segments.Reader {
                 coverage.requireNoneLate(segment.catalog(), proved, time.toString());
             }
             return Delivery.progress(() -> {
-                moveTo(first.map(Commit::before).orElse(stop), digest);
+                moveTo(first.map(Commit::before).orElse(stop), tables);
                 notBefore = notBefore.filter(pending -> first.isEmpty());
             });
         }
@@ -232,22 +232,22 @@ public final class LogFeed implements Feed, Segments.Reader {
                 stretch.ddl(),
                 stretch.changes(),
                 views,
-                Optional.of(context(digest)),
-                () -> moveTo(stretch.end(), digest));
+                Optional.of(context(tables)),
+                () -> moveTo(stretch.end(), tables));
     }
 
-    private void moveTo(Cursor next, Digest digest) {
+    private void moveTo(Cursor next, Roster tables) {
         cursor = next;
-        covered = digest;
+        roster = tables;
     }
 
-    private Position.Context context(Digest digest) {
-        return new Position.Context(identity.source(), identity.selection(), digest, identity.task());
+    private Position.Context context(Roster tables) {
+        return new Position.Context(identity.source(), identity.selection(), tables, identity.task());
     }
 
     @Override
     public Optional<Position> position() {
-        return notBefore.isPresent() ? Optional.empty() : Optional.of(new Position(context(covered), cursor));
+        return notBefore.isPresent() ? Optional.empty() : Optional.of(new Position(context(roster), cursor));
     }
 
     @Override
@@ -256,7 +256,10 @@ public final class LogFeed implements Feed, Segments.Reader {
             batch.setCompleteThrough(cursor.at().nextLsn().previous().toString());
         }
         Tailer tailer = source.tailer();
-        batch.setCaughtUp(tailer.problem().isEmpty() && !tailer.head().after().isAfter(cursor));
+        // A head below the cursor has gone back, and says nothing about what follows the cursor.
+        batch.setCaughtUp(tailer.problem().isEmpty()
+                && tailer.head().anchors(cursor)
+                && cursor.at().isTransactionEnd());
     }
 
     @Override
@@ -267,7 +270,7 @@ public final class LogFeed implements Feed, Segments.Reader {
     @Override
     public Uni<Void> recover() {
         return source.readChecked((session, catalog) -> new Starts(source.name(), session, catalog, coverage)
-                        .resume(cursor, () -> coverage.check(catalog, cursor.lsn())))
+                        .resume(cursor, coverage.horizon(), mayLag -> coverage.recheck(catalog, cursor.lsn(), mayLag)))
                 .invoke(opening -> {
                     cursor = opening.cursor();
                     retable(opening.catalog());

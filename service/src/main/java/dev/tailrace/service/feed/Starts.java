@@ -105,30 +105,44 @@ public final class Starts {
         }));
     }
 
-    /** Checks the history around a cursor. The tables are proved by the second argument. */
-    public Uni<Opening> resume(Cursor cursor, Runnable proveTables) {
+    /** Proves the tables of a cursor. */
+    public interface TableProof {
+        /** Is told whether the server may be a secondary that is short of the horizon. */
+        void run(boolean mayLag);
+    }
+
+    /** Checks the history around a cursor, and its tables, which a server has once it has captured up to the horizon. */
+    public Uni<Opening> resume(Cursor cursor, Lsn horizon, TableProof tables) {
         return session.head(cursor).chain(head -> {
-            // Disabling the last table empties the mapping, which is no lag.
-            boolean emptied = head.commit().equals(Commit.ORIGIN) && !catalog.retains(cursor.lsn());
-            if (cursor.lsn().isAfter(head.commit().lsn()) && !emptied) {
+            Lsn reached = head.commit().lsn();
+            boolean blank = reached.equals(Lsn.ZERO) && !cursor.isOrigin();
+            // Only a primary shows the capture job's scans.
+            return (blank || horizon.isAfter(reached) ? session.lastScan().map(Optional::isEmpty) : Steps.just(false))
+                    .chain(mayLag -> resume(cursor, head, mayLag, tables));
+        });
+    }
+
+    private Uni<Opening> resume(Cursor cursor, CaptureSession.Head head, boolean mayLag, TableProof tables) {
+        // Disabling the last table empties the mapping, which is no lag.
+        boolean emptied = !mayLag && head.commit().equals(Commit.ORIGIN) && !catalog.retains(cursor.lsn());
+        if (cursor.lsn().isAfter(head.commit().lsn()) && !emptied) {
+            throw behind(head.commit(), Gaps.place(cursor.lsn()));
+        }
+        if (head.continues()) {
+            tables.run(mayLag);
+            return Steps.just(open(cursor));
+        }
+        return session.commits(cursor.lsn(), cursor.lsn(), 1).chain(same -> {
+            if (!same.isEmpty() || catalog.retains(cursor.lsn())) {
+                throw diverged(source, "no longer has the commit at " + cursor.lsn());
+            }
+            tables.run(mayLag);
+            if (emptied && !catalog.tables().isEmpty()) {
+                // Going on from the origin could repeat the past.
                 throw behind(head.commit(), Gaps.place(cursor.lsn()));
             }
-            if (head.continues()) {
-                proveTables.run();
-                return Steps.just(open(cursor));
-            }
-            return session.commits(cursor.lsn(), cursor.lsn(), 1).chain(same -> {
-                if (!same.isEmpty() || catalog.retains(cursor.lsn())) {
-                    throw diverged(source, "no longer has the commit at " + cursor.lsn());
-                }
-                proveTables.run();
-                if (emptied && !catalog.tables().isEmpty()) {
-                    // Going on from the origin would repeat the past if this is a secondary that lags.
-                    throw behind(head.commit(), Gaps.place(cursor.lsn()));
-                }
-                // Cleanup took the anchor, but no selected table had begun by then, so nothing is lost.
-                return lowestComplete();
-            });
+            // Cleanup took the anchor, but no selected table had begun by then, so nothing is lost.
+            return lowestComplete();
         });
     }
 
@@ -140,6 +154,12 @@ public final class Starts {
     }
 
     private TailraceException behind(Commit head, String place) {
+        if (catalog.tables().isEmpty()) {
+            return new TailraceException(
+                    ERROR_REASON_SOURCE_BEHIND,
+                    "Source '%s' has no captured table, and so nothing at %s. If it is not a secondary that lags, its tables were dropped or disabled: enable them and start from a snapshot."
+                            .formatted(source, place));
+        }
         return new TailraceException(
                 ERROR_REASON_SOURCE_BEHIND,
                 "Source '%s' has captured only up to %s, which is before %s. If it is not a secondary that lags, it was restored or is another database: start from a snapshot."

@@ -244,7 +244,7 @@ public final class NamedSubscriptions {
         Position at = PositionFormat.parse(start.getPosition());
         Position.Context context = at.context();
         return start(new Position(
-                new Position.Context(context.source(), selection, context.covered(), context.task()), at.cursor()));
+                new Position.Context(context.source(), selection, context.roster(), context.task()), at.cursor()));
     }
 
     private static Uni<Start> resolve(Source source, Grants grants, SubscribeRequest request) {

@@ -11,11 +11,15 @@ public record Position(Context context, Cursor cursor) {
      *
      * @param source a hash of the source's name
      * @param selection a hash of the selected names and patterns
-     * @param covered the selected tables that covered the position
      */
-    public record Context(int source, int selection, Digest covered, Task task) {
+    public record Context(int source, int selection, Roster roster, Task task) {
+        /** The selected tables that covered the position. */
+        public Digest covered() {
+            return roster.covering().ids();
+        }
+
         public Context with(Task other) {
-            return new Context(source, selection, covered, other);
+            return new Context(source, selection, roster, other);
         }
     }
 
@@ -32,27 +36,18 @@ public record Position(Context context, Cursor cursor) {
      * @param copying tables not yet copied, the first of them as far as the key
      * @param keyColumns a hash of the columns that the key is made of
      * @param fork a hash of the database's recovery fork, or 0 when it is not known
-     * @param joining instances that start after the position. Rows may have been copied on the strength of them, and the
-     *     digest would not show their loss
      */
     public record Copying(
-            List<Integer> waiting,
-            List<Integer> copying,
-            Key key,
-            int keyColumns,
-            long rows,
-            long estimate,
-            long fork,
-            List<Integer> joining)
+            List<Integer> waiting, List<Integer> copying, Key key, int keyColumns, long rows, long estimate, long fork)
             implements Task {
-        public static final Copying NONE = new Copying(List.of(), List.of(), Key.START, 0, 0, 0, 0, List.of());
+        public static final Copying NONE = new Copying(List.of(), List.of(), Key.START, 0, 0, 0, 0);
 
         /** Has the tables cleared and copied afresh. */
         public Copying asking(List<Integer> tables) {
             Copying others = keeping(id -> !tables.contains(id));
             List<Integer> all =
                     Stream.concat(others.waiting.stream(), tables.stream()).toList();
-            return new Copying(all, others.copying, others.key, keyColumns, rows, estimate, fork, joining);
+            return new Copying(all, others.copying, others.key, keyColumns, rows, estimate, fork);
         }
 
         public Copying keeping(Predicate<Integer> kept) {
@@ -64,32 +59,27 @@ public record Position(Context context, Cursor cursor) {
                     keyColumns,
                     rows,
                     estimate,
-                    fork,
-                    joining);
+                    fork);
         }
 
         /** Once the waiting tables, of about that many rows, are cleared. */
         public Copying begun(long moreRows, long presentFork) {
             List<Integer> all =
                     Stream.concat(copying.stream(), waiting.stream()).toList();
-            return new Copying(List.of(), all, key, keyColumns, rows, estimate + moreRows, presentFork, joining);
+            return new Copying(List.of(), all, key, keyColumns, rows, estimate + moreRows, presentFork);
         }
 
         public Copying orderedBy(int columns) {
             return new Copying(
-                    waiting, copying, columns == keyColumns ? key : Key.START, columns, rows, estimate, fork, joining);
+                    waiting, copying, columns == keyColumns ? key : Key.START, columns, rows, estimate, fork);
         }
 
         public Copying advanced(List<Integer> left, Key reached, long moreRows) {
-            return new Copying(waiting, left, reached, keyColumns, rows + moreRows, estimate, fork, joining);
-        }
-
-        public Copying awaiting(List<Integer> instances) {
-            return new Copying(waiting, copying, key, keyColumns, rows, estimate, fork, instances);
+            return new Copying(waiting, left, reached, keyColumns, rows + moreRows, estimate, fork);
         }
 
         public Copying at(Key other) {
-            return new Copying(waiting, copying, other, keyColumns, rows, estimate, fork, joining);
+            return new Copying(waiting, copying, other, keyColumns, rows, estimate, fork);
         }
     }
 

@@ -22,6 +22,9 @@ public final class PositionFormat {
     private static final int CHECKSUM_BYTES = 3;
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
+    private static final byte NONE_AHEAD = 0;
+    private static final byte SOME_AHEAD = 1;
+
     private static final byte FOLLOWING = 0;
     private static final byte COPYING = 1;
     private static final byte NETTING = 2;
@@ -43,16 +46,12 @@ public final class PositionFormat {
     }
 
     public static String prefix(Position.Context context) {
-        int room = 160;
+        int room = 192;
         if (context.task() instanceof Position.Copying copy) {
-            room += 4
-                            * (copy.waiting().size()
-                                    + copy.copying().size()
-                                    + copy.joining().size())
-                    + size(copy.key());
+            room += 4 * (copy.waiting().size() + copy.copying().size()) + size(copy.key());
         }
         ByteBuffer out = ByteBuffer.allocate(room).putInt(context.source()).putInt(context.selection());
-        write(context.covered(), out);
+        write(context.roster(), out);
         if (context.task() instanceof Position.Copying copy) {
             out.put(COPYING);
             write(copy.waiting(), out);
@@ -62,7 +61,6 @@ public final class PositionFormat {
                     .putLong(copy.rows())
                     .putLong(copy.estimate())
                     .putLong(copy.fork());
-            write(copy.joining(), out);
         } else if (context.task() instanceof Position.Netting net) {
             write(net.covered(), write(net.to(), write(net.from(), out.put(NETTING))));
         } else {
@@ -116,23 +114,16 @@ public final class PositionFormat {
     private static Position.Context readContext(ByteBuffer in) {
         int source = in.getInt();
         int selection = in.getInt();
-        Digest covered = readDigest(in);
+        Roster roster = readRoster(in);
         Position.Task task = switch (in.get()) {
             case FOLLOWING -> new Position.Following();
             case COPYING ->
                 new Position.Copying(
-                        readIds(in),
-                        readIds(in),
-                        readKey(in),
-                        in.getInt(),
-                        in.getLong(),
-                        in.getLong(),
-                        in.getLong(),
-                        readIds(in));
+                        readIds(in), readIds(in), readKey(in), in.getInt(), in.getLong(), in.getLong(), in.getLong());
             case NETTING -> new Position.Netting(readCursor(in), readCursor(in), readDigest(in));
             default -> throw new IllegalArgumentException("Unknown task");
         };
-        return new Position.Context(source, selection, covered, task);
+        return new Position.Context(source, selection, roster, task);
     }
 
     private static Position readPlace(Position.Context context, Lsn lsn, long anchor, ByteBuffer in) {
@@ -156,6 +147,38 @@ public final class PositionFormat {
                 .putLong(cursor.anchor())
                 .putInt(cursor.tableId())
                 .putInt(cursor.instanceId());
+    }
+
+    private static void write(Roster roster, ByteBuffer out) {
+        write(roster.covering(), out);
+        if (roster.ahead().count() == 0) {
+            out.put(NONE_AHEAD);
+        } else {
+            write(roster.ahead(), out.put(SOME_AHEAD));
+            roster.horizon().write(out);
+        }
+    }
+
+    private static Roster readRoster(ByteBuffer in) {
+        Roster.Group covering = readGroup(in);
+        return switch (in.get()) {
+            case NONE_AHEAD -> new Roster(covering, Roster.Group.EMPTY, Lsn.ZERO);
+            case SOME_AHEAD -> new Roster(covering, readGroup(in), Lsn.read(in));
+            default -> throw new IllegalArgumentException("Unknown roster");
+        };
+    }
+
+    private static void write(Roster.Group group, ByteBuffer out) {
+        write(group.ids(), out);
+        out.putLong(group.names().sum());
+    }
+
+    private static Roster.Group readGroup(ByteBuffer in) {
+        Digest ids = readDigest(in);
+        if (ids.count() < 0) {
+            throw new IllegalArgumentException("Negative count");
+        }
+        return new Roster.Group(ids, new Digest(ids.count(), in.getLong()));
     }
 
     private static void write(Digest digest, ByteBuffer out) {

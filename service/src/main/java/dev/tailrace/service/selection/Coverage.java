@@ -2,7 +2,11 @@ package dev.tailrace.service.selection;
 
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_INVALID_POSITION;
 import static dev.tailrace.v1.ErrorReason.ERROR_REASON_PERMISSION_DENIED;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_SOURCE_BEHIND;
+import static dev.tailrace.v1.ErrorReason.ERROR_REASON_SOURCE_UNAVAILABLE;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.tailrace.service.catalog.Catalog;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.catalog.Table;
@@ -10,8 +14,9 @@ import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.position.Coordinate;
 import dev.tailrace.service.position.Cursor;
-import dev.tailrace.service.position.Digest;
 import dev.tailrace.service.position.Lsn;
+import dev.tailrace.service.position.Roster;
+import dev.tailrace.service.segment.AnchorLost;
 import dev.tailrace.v1.TableSelection;
 import java.util.BitSet;
 import java.util.Collection;
@@ -22,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
  * The tables that one subscription follows, and the proof that none of them has a gap. A table stays followed when it is
@@ -29,7 +35,11 @@ import java.util.TreeSet;
  */
 public final class Coverage {
     /** As it was last seen. The instance is the one that reaches furthest back. */
-    private record Followed(TableName name, Lsn start, int instanceId) {}
+    private record Followed(TableName name, Lsn start, int instanceId) {
+        static Followed of(Table table) {
+            return new Followed(table.name(), table.start(), firstInstance(table));
+        }
+    }
 
     private final Selection selection;
     /** The filters of every table that has been selected, paused or not, under whatever name it has now. */
@@ -37,6 +47,8 @@ public final class Coverage {
 
     private final Map<Integer, Followed> followed = new TreeMap<>();
     private final Set<Integer> paused = new TreeSet<>();
+    private final Map<Integer, Followed> pausedAs = new TreeMap<>();
+    private Lsn horizon = Lsn.ZERO;
     private long layout = -1;
     private BitSet tables = new BitSet();
 
@@ -48,13 +60,10 @@ public final class Coverage {
         return selection;
     }
 
-    public List<Integer> paused() {
-        return List.copyOf(paused);
-    }
-
     public void setPaused(Collection<Integer> ids) {
         paused.clear();
         paused.addAll(ids);
+        pausedAs.keySet().retainAll(paused);
         followed.keySet().removeAll(ids);
         layout = -1;
     }
@@ -81,10 +90,47 @@ public final class Coverage {
         return tables(catalog).stream().mapToObj(catalog.tables()::get).toList();
     }
 
-    /** Proves that every change after the LSN is still there, and takes on the tables that are new. */
+    /**
+     * Proves that every change after the LSN is still there, and takes on the tables that are new.
+     *
+     * @throws AnchorLost if a server that lags could explain a loss, which {@link #recheck} then settles
+     */
     public void check(Catalog catalog, Lsn lsn) {
+        check(catalog, lsn, loss -> new AnchorLost());
+    }
+
+    /** Proves that the tables which wait for a snapshot are still there, and throws as {@link #check} does. */
+    public void checkPaused(Catalog catalog, Lsn lsn) {
+        checkPaused(catalog, lsn, loss -> new AnchorLost());
+    }
+
+    /** Both checks. If the server may lag, the call waits as in an outage, since its position may not have the table yet. */
+    public void recheck(Catalog catalog, Lsn lsn, boolean mayLag) {
+        Doubt doubt = loss -> mayLag ? Gaps.notYet(ERROR_REASON_SOURCE_UNAVAILABLE, horizon) : loss;
+        check(catalog, lsn, doubt);
+        checkPaused(catalog, lsn, doubt);
+    }
+
+    /** What to throw for a loss that may be only a lag. */
+    private interface Doubt extends Function<TailraceException, RuntimeException> {}
+
+    private void checkPaused(Catalog catalog, Lsn lsn, Doubt doubt) {
+        pausedAs.forEach((id, known) -> {
+            if (catalog.table(id).isEmpty()) {
+                throw lost(Gaps.gone(known.name(), lsn), known, catalog, lsn, doubt);
+            }
+        });
+    }
+
+    private static RuntimeException lost(
+            TailraceException loss, Followed known, Catalog catalog, Lsn lsn, Doubt doubt) {
+        return known.start().isAfter(lsn) || !catalog.retains(lsn) ? doubt.apply(loss) : loss;
+    }
+
+    private void check(Catalog catalog, Lsn lsn, Doubt doubt) {
         followed.forEach((id, known) -> {
-            Table table = catalog.table(id).orElseThrow(() -> Gaps.gone(known.name(), lsn));
+            Table table =
+                    catalog.table(id).orElseThrow(() -> lost(Gaps.gone(known.name(), lsn), known, catalog, lsn, doubt));
             if (!table.hidden() && !selection.grants().allows(table.name())) {
                 throw TailraceException.ofTable(
                         ERROR_REASON_PERMISSION_DENIED,
@@ -98,12 +144,13 @@ public final class Coverage {
             boolean awaited = known != null && known.start().isAfter(lsn) && known.instanceId() == firstInstance(table);
             boolean isNew = table.isWhole() && (known == null || awaited);
             if (!table.covers(lsn) && !isNew) {
-                throw Gaps.of(table, Gaps.place(lsn));
+                TailraceException loss = Gaps.of(table, Gaps.place(lsn));
+                throw known != null && table.isWhole() ? lost(loss, known, catalog, lsn, doubt) : loss;
             }
         }
         selection.match(catalog).forEach(chosen::putIfAbsent);
-        selected.forEach(
-                table -> followed.put(table.id(), new Followed(table.name(), table.start(), firstInstance(table))));
+        selected.forEach(table -> followed.put(table.id(), Followed.of(table)));
+        paused.forEach(id -> catalog.table(id).ifPresent(table -> pausedAs.put(id, Followed.of(table))));
     }
 
     /**
@@ -119,16 +166,32 @@ public final class Coverage {
         }
     }
 
-    private static int firstInstance(Table table) {
+    static int firstInstance(Table table) {
         return table.oldest().instance().id();
     }
 
-    /** The instances with which followed tables will join after the LSN. */
-    public List<Integer> joining(Lsn lsn) {
-        return followed.values().stream()
-                .filter(known -> known.start().isAfter(lsn))
-                .map(Followed::instanceId)
-                .toList();
+    /**
+     * The tables as they were last checked, for a position at the LSN.
+     *
+     * @param head the newest that is known. An instance whose start is not yet known was enabled after it
+     */
+    public Roster roster(Lsn lsn, Lsn head) {
+        Roster.Group covering = Roster.Group.EMPTY;
+        Roster.Group ahead = Roster.Group.EMPTY;
+        horizon = Lsn.ZERO;
+        for (Map.Entry<Integer, Followed> each : Iterables.concat(followed.entrySet(), pausedAs.entrySet())) {
+            Followed known = each.getValue();
+            boolean waits = paused.contains(each.getKey());
+            if (waits || known.start().isAfter(lsn)) {
+                ahead = ahead.plus(
+                        waits ? each.getKey() : known.instanceId(), known.name().toString());
+                Lsn enabled = known.start().equals(Lsn.MAX) ? head.next() : known.start();
+                horizon = Comparators.max(horizon, enabled);
+            } else {
+                covering = covering.plus(each.getKey(), known.name().toString());
+            }
+        }
+        return new Roster(covering, ahead, horizon);
     }
 
     /** For a start that says nothing about the tables, so that none can pass for new. */
@@ -146,71 +209,34 @@ public final class Coverage {
     }
 
     /**
-     * For a position with this same selection: the tables that covered it then must be those that cover it now, and the
-     * instances that it was waiting for must still be there.
+     * For a position with this same selection: each table of its roster must be intact, or be about to be snapshotted.
+     *
+     * @param waiting the tables that waited for a snapshot at the position
+     * @param mayLag whether the server may have yet to get the tables that were ahead
      */
-    public void resume(Catalog catalog, Lsn lsn, Digest covered, List<Integer> joining) {
-        Renames.outsideDigest(
-                        selection,
-                        catalog,
-                        lsn,
-                        table -> paused.contains(table.id()) || joining.contains(firstInstance(table)))
-                .forEach(this::choose);
-        List<Table> late =
-                selected(catalog).stream().filter(table -> !table.covers(lsn)).toList();
-        late.stream().filter(table -> !table.isWhole()).findFirst().ifPresent(table -> {
-            throw Gaps.of(table, Gaps.place(lsn));
-        });
-        Digest missing = covered.minus(digest(covering(catalog, lsn)));
-        if (!missing.equals(Digest.EMPTY)) {
-            Renames.explain(missing, selection, catalog, lsn)
-                    .orElseThrow(() -> blame(missing, late, catalog, lsn))
-                    .forEach(this::choose);
+    public void resume(Catalog catalog, Lsn lsn, Roster roster, List<Integer> waiting, boolean mayLag) {
+        for (Table table : selected(catalog)) {
+            if (!table.covers(lsn) && !table.isWhole()) {
+                throw Gaps.of(table, Gaps.place(lsn));
+            }
         }
-        List<Table> unawaited = late.stream()
-                .filter(table -> !joining.contains(firstInstance(table)))
-                .toList();
-        if (late.size() - unawaited.size() < joining.size()
-                || selected(catalog).size() + paused.size() < selection.namedTables()) {
-            throw blame(Digest.EMPTY, unawaited, catalog, lsn);
+        RollCall call = new RollCall(selection, catalog, lsn, roster, waiting, paused);
+        call.covering().forEach(this::choose);
+        try {
+            call.ahead().forEach(this::choose);
+        } catch (TailraceException loss) {
+            throw mayLag ? Gaps.notYet(ERROR_REASON_SOURCE_BEHIND, roster.horizon()) : loss;
         }
+    }
+
+    /** That of the last roster. */
+    public Lsn horizon() {
+        return horizon;
     }
 
     private void choose(int tableId, TableSelection filters) {
         chosen.put(tableId, filters);
         layout = -1;
-    }
-
-    /** For a position of which some tables are to be snapshotted: no other that covered it may have gone. */
-    public void requireNoneLost(Catalog catalog, Lsn lsn, Digest covered) {
-        if (covering(catalog, lsn).size() + paused.size() < covered.count()) {
-            throw Gaps.unnamed(lsn);
-        }
-    }
-
-    private TailraceException blame(Digest missing, List<Table> late, Catalog catalog, Lsn lsn) {
-        List<Table> uncovering =
-                selection.visible(catalog).filter(table -> !table.covers(lsn)).toList();
-        return Renames.findFew(missing, uncovering, table -> Digest.of(table.id()))
-                .map(lost -> Gaps.of(lost.get(0), Gaps.place(lsn)))
-                .or(() -> selection.unmatchedNames(catalog).stream()
-                        .findFirst()
-                        .map(entry -> Gaps.gone(entry.name(), lsn)))
-                // A table that was dropped and made again has a new id.
-                .or(() -> late.stream().findFirst().map(table -> Gaps.of(table, Gaps.place(lsn))))
-                .orElseGet(() -> Gaps.unnamed(lsn));
-    }
-
-    private List<Table> covering(Catalog catalog, Lsn lsn) {
-        return selected(catalog).stream().filter(table -> table.covers(lsn)).toList();
-    }
-
-    public Digest digest(Catalog catalog, Lsn lsn) {
-        return digest(covering(catalog, lsn));
-    }
-
-    static Digest digest(List<Table> tables) {
-        return tables.stream().map(table -> Digest.of(table.id())).reduce(Digest.EMPTY, Digest::plus);
     }
 
     /** The instance that each selected table has at the LSN, or will have first, with its filters. */

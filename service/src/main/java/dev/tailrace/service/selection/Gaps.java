@@ -6,6 +6,9 @@ import static dev.tailrace.v1.ErrorReason.ERROR_REASON_POSITION_EXPIRED;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.position.Lsn;
+import dev.tailrace.v1.ErrorReason;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The errors for changes that a subscriber can no longer get. */
 public final class Gaps {
@@ -35,6 +38,25 @@ public final class Gaps {
                         .formatted(table, lsn));
     }
 
+    static TailraceException replaced(Table table, Lsn lsn) {
+        return TailraceException.ofTable(
+                ERROR_REASON_CAPTURE_INTERRUPTED,
+                table.name(),
+                "%s is not the table that had this name at %s, whose changes may be lost. Snapshot the table, or leave it out."
+                        .formatted(table.name(), lsn));
+    }
+
+    static TailraceException unproved(List<Table> tables, Lsn lsn) {
+        return new TailraceException(
+                ERROR_REASON_CAPTURE_INTERRUPTED,
+                "Several tables that were selected at %s have been replaced, and these may be among them: %s. Snapshot them too, or name the tables to go on with."
+                        .formatted(
+                                lsn,
+                                tables.stream()
+                                        .map(table -> table.name().toString())
+                                        .collect(Collectors.joining(", "))));
+    }
+
     static TailraceException halfway(Table table, Lsn lsn) {
         return TailraceException.ofTable(
                 ERROR_REASON_CAPTURE_INTERRUPTED,
@@ -46,8 +68,16 @@ public final class Gaps {
     public static TailraceException unnamed(Lsn lsn) {
         return new TailraceException(
                 ERROR_REASON_CAPTURE_INTERRUPTED,
-                "A table that was selected at %s has been dropped, renamed or is no longer captured, so its changes may be lost. To go on without it, name the remaining tables."
+                "A table that was selected at %s has been dropped, renamed or is no longer captured, so its changes may be lost. To go on without it, name the remaining tables. A snapshot of another table does not make up for it."
                         .formatted(lsn));
+    }
+
+    /** For a table that is missing from a server which may not have got to its enabling yet. */
+    static TailraceException notYet(ErrorReason retried, Lsn horizon) {
+        return new TailraceException(
+                retried,
+                "The source lacks a capture instance that the subscription has met, and has not captured up to %s. Either it is a secondary that lags, or the table was dropped or disabled, which will be reported once capture gets there."
+                        .formatted(horizon));
     }
 
     public static String place(Lsn lsn) {

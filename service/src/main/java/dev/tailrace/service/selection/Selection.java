@@ -150,14 +150,8 @@ public final class Selection {
                 .toList();
     }
 
-    /** How many tables it selects if it has only names, and otherwise 0. */
-    long namedTables() {
-        return entries.stream().anyMatch(entry -> entry.name().isPattern())
-                ? 0
-                : entries.stream()
-                        .map(entry -> entry.name().canonical())
-                        .distinct()
-                        .count();
+    boolean hasPatterns() {
+        return entries.stream().anyMatch(entry -> entry.name().isPattern());
     }
 
     List<Entry> entries() {

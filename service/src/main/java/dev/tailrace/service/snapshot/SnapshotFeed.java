@@ -109,11 +109,7 @@ public final class SnapshotFeed implements Feed {
                         from.ddl(),
                         from.changes(),
                         from.views(),
-                        from.context()
-                                .map(context -> context.with(stateAt(
-                                        from.changes().isEmpty()
-                                                ? log.cursor()
-                                                : from.changes().get(0).cursor()))),
+                        from.context().map(context -> context.with(state)),
                         from.advance()));
     }
 
@@ -125,6 +121,8 @@ public final class SnapshotFeed implements Feed {
                                 reader.requireFork(session, state).map(fork -> new Facts(catalog, estimates, fork))))
                 .chain(facts -> {
                     Lsn lsn = log.cursor().lsn();
+                    log.coverage().check(facts.catalog(), lsn);
+                    log.coverage().checkPaused(facts.catalog(), lsn);
                     List<Table> tables = state.waiting().stream()
                             .map(id -> facts.catalog().table(id).orElseThrow(() -> Gaps.unnamed(lsn)))
                             .toList();
@@ -195,11 +193,7 @@ public final class SnapshotFeed implements Feed {
     @Override
     public Optional<Position> position() {
         return log.position()
-                .map(at -> consistent ? at : new Position(at.context().with(stateAt(at.cursor())), at.cursor()));
-    }
-
-    private Position.Copying stateAt(Cursor cursor) {
-        return state.awaiting(log.coverage().joining(cursor.lsn()));
+                .map(at -> consistent ? at : new Position(at.context().with(state), at.cursor()));
     }
 
     @Override

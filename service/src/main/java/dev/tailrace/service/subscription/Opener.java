@@ -17,10 +17,10 @@ import dev.tailrace.service.feed.Starts;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.net.NetFeed;
 import dev.tailrace.service.position.Cursor;
-import dev.tailrace.service.position.Digest;
 import dev.tailrace.service.position.Lsn;
 import dev.tailrace.service.position.Position;
 import dev.tailrace.service.position.PositionFormat;
+import dev.tailrace.service.position.Roster;
 import dev.tailrace.service.selection.Coverage;
 import dev.tailrace.service.selection.Gaps;
 import dev.tailrace.service.selection.Selection;
@@ -144,7 +144,11 @@ final class Opener {
                 Cursor cursor = task(Position.Netting.class)
                         .map(Position.Netting::from)
                         .orElse(position.orElseThrow().cursor());
-                yield starts.resume(cursor, () -> proveTables(catalog, coverage, cursor.lsn()));
+                Roster roster = position.orElseThrow().context().roster();
+                yield starts.resume(
+                        cursor,
+                        roster.horizon(),
+                        mayLag -> proveTables(catalog, coverage, cursor.lsn(), roster, mayLag));
             }
             case AFTER_LSN ->
                 starts.at(
@@ -158,19 +162,13 @@ final class Opener {
         };
     }
 
-    private void proveTables(Catalog catalog, Coverage coverage, Lsn lsn) {
-        Digest covered = position.orElseThrow().context().covered();
-        if (hasSameSelection() && request.getSnapshotTablesCount() == 0) {
-            coverage.resume(
-                    catalog,
-                    lsn,
-                    covered,
-                    task(Position.Copying.class).map(Position.Copying::joining).orElse(List.of()));
-            return;
-        }
-        coverage.requireCovering(catalog, lsn, Gaps.place(lsn));
+    private void proveTables(Catalog catalog, Coverage coverage, Lsn lsn, Roster roster, boolean mayLag) {
         if (hasSameSelection()) {
-            coverage.requireNoneLost(catalog, lsn, covered);
+            List<Integer> waiting =
+                    task(Position.Copying.class).map(Position.Copying::waiting).orElse(List.of());
+            coverage.resume(catalog, lsn, roster, waiting, mayLag);
+        } else {
+            coverage.requireCovering(catalog, lsn, Gaps.place(lsn));
         }
     }
 

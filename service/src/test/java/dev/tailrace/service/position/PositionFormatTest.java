@@ -36,8 +36,8 @@ class PositionFormatTest {
 
     @Test
     void aRowsPartOverridesTheKeyOfItsPrefix() {
-        Position.Copying copying = new Position.Copying(List.of(), List.of(5), key(), 1, 2, 3, 4, List.of(6));
-        Position.Context context = new Position.Context(1, 2, Digest.of(5), copying);
+        Position.Copying copying = new Position.Copying(List.of(), List.of(5), key(), 1, 2, 3, 4);
+        Position.Context context = new Position.Context(1, 2, roster(), copying);
         Key key = key();
         Lsn lsn = lsn();
 
@@ -55,12 +55,12 @@ class PositionFormatTest {
         Position.Context context = new Position.Context(
                 Selection.hash("main"),
                 Selection.ofNames("main", List.of("Boat"), Grants.ALL).hash(),
-                Digest.of(581_577_110),
+                new Roster(Roster.Group.EMPTY.plus(581_577_110, "dbo.Boat"), Roster.Group.EMPTY, Lsn.ZERO),
                 new Position.Following());
 
         assertThat(PositionFormat.format(new Position(context, new Cursor(at, 77, 581_577_110, 613_577_224))))
                 .isEqualTo(
-                        "t1.rYDlEIGQp5oAAAABCTXRNl7lzCgA2Lz3.AAAALQAABYAAHQAAAAAAAABNA6uh.AgAAAAIAAAAtAAAFgAAcAiKqKZYkknIIgmMD");
+                        "t1.rYDlEIGQp5oAAAAB19TJ9fz5Pnoi8_DSqDeItAAAKM3I.AAAALQAABYAAHQAAAAAAAABNA6uh.AgAAAAIAAAAtAAAFgAAcAiKqKZYkknIIgmMD");
     }
 
     @Test
@@ -134,17 +134,19 @@ class PositionFormatTest {
             case 1 -> new Position.Netting(cursor(), cursor(), Digest.of(random.nextInt()));
             default ->
                 new Position.Copying(
-                        ids(),
-                        ids(),
-                        key(),
-                        random.nextInt(),
-                        random.nextLong(),
-                        random.nextLong(),
-                        random.nextLong(),
-                        ids());
+                        ids(), ids(), key(), random.nextInt(), random.nextLong(), random.nextLong(), random.nextLong());
         };
-        return new Position(
-                new Position.Context(random.nextInt(), random.nextInt(), Digest.of(random.nextInt()), task), cursor());
+        return new Position(new Position.Context(random.nextInt(), random.nextInt(), roster(), task), cursor());
+    }
+
+    private Roster roster() {
+        return random.nextBoolean()
+                ? new Roster(group(), Roster.Group.EMPTY, Lsn.ZERO)
+                : new Roster(group(), group(), lsn());
+    }
+
+    private Roster.Group group() {
+        return Roster.Group.EMPTY.plus(random.nextInt(), "t" + random.nextInt());
     }
 
     private Cursor cursor() {

@@ -66,7 +66,16 @@ final class Alarms {
         return call.getNetChanges()
                 || position.isEmpty()
                 || isCopying()
-                || !cluster.primary().hasHad(position.get().cursor());
+                || !cluster.primary().hasHad(position.get().cursor())
+                || wasNotCapturedAgain(position.get().cursor().lsn());
+    }
+
+    /** A restore can keep a commit and undo its capture, which is not repeated if its table is disabled first. */
+    private boolean wasNotCapturedAgain(Lsn lsn) {
+        Server primary = cluster.primary();
+        return primary.head().lsn().isAfter(lsn)
+                && !primary.mapping.containsKey(lsn)
+                && primary.instances().anyMatch(instance -> !instance.mark.isAfter(lsn));
     }
 
     private boolean isCopying() {
@@ -86,14 +95,12 @@ final class Alarms {
         boolean bare = position.isEmpty() || (!started && call.getSnapshotTablesCount() > 0);
         UserTable table = cluster.primary().table(name);
         boolean lost = cluster.lostSince(name, eventsBefore);
-        // A position does not record a table that starts after it, which a rename therefore makes look dropped.
-        boolean unrecognisable = !started && !table.name.equals(name);
         boolean halfway = position.filter(at ->
                         at.cursor().tableId() == table.id && at.cursor().at().operation() == Coordinate.BEFORE_UPDATE)
                 .isPresent();
         return (halfway && (lost || table.instances.size() == 2))
                 || (lost && (isCopying() || call.getNetChanges()))
-                || (!table.covers(neededFrom()) && (bare || lost || unrecognisable));
+                || (!table.covers(neededFrom()) && (bare || lost));
     }
 
     private boolean mayBeUnknown(String name) {

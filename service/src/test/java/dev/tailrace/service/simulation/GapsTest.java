@@ -7,6 +7,7 @@ import dev.tailrace.service.position.Lsn;
 import dev.tailrace.testing.Write;
 import dev.tailrace.v1.Start;
 import dev.tailrace.v1.SubscribeRequest;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,7 +79,7 @@ class GapsTest extends Staged {
         enableAheadOfTheHead();
         Tap tap = follow(from(EARLIEST));
         reenableAround(() -> insert("b", 1, 1));
-        settle();
+        capture();
 
         assertThat(tap.error()).isEqualTo("CAPTURE_INTERRUPTED dbo.b");
     }
@@ -93,6 +94,7 @@ class GapsTest extends Staged {
         assertThat(follow(from(after(position))).error()).isEqualTo("none");
 
         reenableAround(() -> db.commit(sql -> sql.delete("b", 1)));
+        db.captureAll();
 
         assertThat(follow(from(after(position))).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.b");
     }
@@ -102,8 +104,111 @@ class GapsTest extends Staged {
         enableAheadOfTheHead();
         String position = follow(from(EARLIEST, "a", "b")).hangUp();
         db.disable("b", 0);
+        db.captureAll();
 
         assertThat(follow(from(after(position), "a", "b")).error()).isEqualTo("CAPTURE_INTERRUPTED b");
+    }
+
+    @Test
+    void aSnapshotOfANewTableDoesNotAcceptTheLossOfAnother() {
+        track("a", "old");
+        String position = follow(from(EARLIEST)).hangUp();
+        db.disable("old", 0);
+        track("fresh");
+
+        assertThat(follow(from(after(position))).error()).isEqualTo("CAPTURE_INTERRUPTED");
+        assertThat(follow(from(after(position)).addSnapshotTables("fresh")).error())
+                .isEqualTo("CAPTURE_INTERRUPTED");
+        assertThat(follow(from(after(position), "a", "fresh").addSnapshotTables("fresh"))
+                        .error())
+                .isEqualTo("none");
+    }
+
+    @Test
+    void aTableThatWasMadeAgainIsNamedThoughAnotherIsNewAndItsSnapshotRecoversIt() {
+        track("a", "b");
+        String position = follow(from(EARLIEST)).hangUp();
+        track("fresh");
+        db.recreate("b");
+        insert("b", 1, 1);
+        db.enable("b");
+        db.captureAll();
+
+        assertThat(follow(from(after(position))).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.b");
+        assertThat(follow(from(after(position)).addSnapshotTables("fresh")).error())
+                .isEqualTo("CAPTURE_INTERRUPTED dbo.b");
+        assertThat(follow(from(after(position)).addSnapshotTables("b")).ids()).containsExactly(1L);
+    }
+
+    @Test
+    void aSnapshotOfOneTableDoesNotAcceptTheLossOfAnotherThatWaitedForItsOwn() {
+        track("a", "b");
+        String position = follow(from(SNAPSHOT)).messages.get(0).getStarted().getPosition();
+        db.disable("b", 0);
+
+        assertThat(follow(from(after(position)).addSnapshotTables("a")).error()).isEqualTo("CAPTURE_INTERRUPTED");
+    }
+
+    @Test
+    void aSecondaryThatLacksATableWhichThePrimaryShowedIsWaitedFor() {
+        track("a");
+        db.replicate(db.primary().events);
+        db.create("b", Design.NARROW);
+        db.enable("b");
+        Tap live = follow(from(EARLIEST));
+        link.usesSecondary = true;
+        settle();
+
+        assertThat(follow(from(after(live.position))).error()).isEqualTo("SOURCE_BEHIND");
+        assertThat(live.lastBatch().getStatus().getProblem()).contains("a secondary that lags");
+
+        insert("b", 1, 1);
+        db.captureAll();
+        db.replicate(db.primary().events);
+        settle();
+        assertThat(live.ids()).containsExactly(1L);
+    }
+
+    @Test
+    void noCapturedTableIsALagOnASecondaryAndALossOnThePrimary() {
+        job.running = true;
+        track("t");
+        String position = follow(from(EARLIEST)).hangUp();
+        link.usesSecondary = true;
+        assertThat(follow(from(after(position))).error()).isEqualTo("SOURCE_BEHIND");
+
+        link.usesSecondary = false;
+        db.disable("t", 0);
+        assertThat(follow(from(after(position))).error()).isEqualTo("CAPTURE_INTERRUPTED");
+    }
+
+    @Test
+    void aHeadThatWentBackDoesNotMakeHalfATransactionCaughtUp() {
+        batchBytes = 200;
+        track("t");
+        db.replicate(db.primary().events);
+        insert("t", 1, 50);
+        db.captureAll();
+        // The read goes on with the primary, and slowly, while the next poll reaches the secondary.
+        link.latency = () -> Duration.ofMillis(link.usesSecondary ? 600 : 1);
+        link.beforeCall = name -> link.usesSecondary |= name.equals("probe");
+
+        Tap tap = follow(from(EARLIEST));
+
+        assertThat(tap.ids()).isNotEmpty().hasSizeLessThan(50);
+        assertThat(tap.messages).noneMatch(message -> message.getBatch().getCaughtUp());
+    }
+
+    @Test
+    void aNamedTableIsFoundBeforeItsEnablingThoughItsInstanceDoesNotShowItsName() {
+        enableAheadOfTheHead();
+        db.rename("b");
+        String position = follow(from(EARLIEST, "a", "b_renamed")).hangUp();
+        db.rename("b");
+        insert("b", 1, 1);
+        db.captureAll();
+
+        assertThat(follow(from(after(position), "a", "b_renamed")).ids()).containsExactly(1L);
     }
 
     @Test
@@ -171,8 +276,10 @@ class GapsTest extends Staged {
         db.enable("t");
         int beforeTheScan = db.primary().events;
         insert("t", 1, 1);
-        db.captureAll();
+        job.running = true;
         Tap tap = follow(from(EARLIEST));
+        job.running = false;
+        settle();
 
         db.restore(beforeTheScan);
         settle();

@@ -73,6 +73,10 @@ final class Journal {
         seen.add(new Observation.Cleared(table));
     }
 
+    boolean hasCopies() {
+        return !clearedAt.isEmpty();
+    }
+
     boolean isCleared(String table) {
         return clearedAt.containsKey(table);
     }

@@ -39,10 +39,6 @@ final class Simulation {
         workload = new Workload(dice, cluster);
     }
 
-    boolean usesSecondary() {
-        return replicas.stream().anyMatch(replica -> replica.link.calls.contains(FakeSession.ON_SECONDARY));
-    }
-
     boolean isStormy() {
         return stormy;
     }

@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dsimulation.seeds=10000} runs more seeds, and {@code -Dsimulation.seed=N} one, with a trace of it. */
 class SimulationTest {
@@ -71,6 +72,12 @@ class SimulationTest {
     @Test
     void aReaderAtTheOriginGetsPastACachedSegmentThatCleanupHasTaken() {
         assertThatCode(() -> run(5171, false)).doesNotThrowAnyException();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {2405, 3134, 3472, 3559, 4935, 5301, 6106, 6154, 6466, 6751, 7479, 7562, 7880, 8070})
+    void renamesLaggingSecondariesAndRestoresRaiseNoFalseAlarm(long seed) {
+        assertThatCode(() -> run(seed, false)).doesNotThrowAnyException();
     }
 
     @Test

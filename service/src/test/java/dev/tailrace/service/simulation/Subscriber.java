@@ -148,14 +148,9 @@ final class Subscriber implements Call.Listener {
             }
         }
         run.reached.add("start " + start.getKindCase());
-        if (wish.byPattern && !toSnapshot.isEmpty()) {
-            // A pattern cannot tell a table that was made again from a new one that took a lost one's place.
-            wish.filters.keySet().stream()
-                    .filter(table -> cluster.lostSince(table, eventsBefore)
-                            && !cluster.primary().table(table).covers(cursor().lsn()))
-                    .forEach(journal::release);
-        }
-        if (!toSnapshot.isEmpty() && !PositionFormat.parse(at).cursor().equals(cursor())) {
+        if (!toSnapshot.isEmpty()
+                && !journal.hasCopies()
+                && !PositionFormat.parse(at).cursor().equals(cursor())) {
             journal.startAfresh();
         }
         owedSnapshots.addAll(toSnapshot);
@@ -262,9 +257,7 @@ final class Subscriber implements Call.Listener {
         }
         Optional<Position> last =
                 Optional.of(position).filter(at -> !at.isEmpty()).map(PositionFormat::parse);
-        // A secondary that has no captured table yet looks like a database whose last table was disabled.
-        boolean blank = headAtCall.equals(Lsn.ZERO) && run.usesSecondary();
-        if (!blank && !new Alarms(cluster, wish, request, last, started, eventsBefore).justify(error)) {
+        if (!new Alarms(cluster, wish, request, last, started, eventsBefore).justify(error)) {
             throw new AssertionError("A false alarm at " + name, error);
         }
         boolean curable = wish.mayCopy && last.isPresent() && error.reason() != ERROR_REASON_TABLE_NOT_FOUND;

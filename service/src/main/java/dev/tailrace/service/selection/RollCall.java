@@ -1,0 +1,213 @@
+package dev.tailrace.service.selection;
+
+import dev.tailrace.service.catalog.Catalog;
+import dev.tailrace.service.catalog.NamePattern;
+import dev.tailrace.service.catalog.Table;
+import dev.tailrace.service.error.TailraceException;
+import dev.tailrace.service.position.Digest;
+import dev.tailrace.service.position.Lsn;
+import dev.tailrace.service.position.Roster;
+import dev.tailrace.v1.TableSelection;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Finds the tables of a position's roster in a catalog, whatever they are called by now. The loss of one is accepted
+ * only if a table of its name is to be snapshotted, since that clears the subscriber's copy of it.
+ */
+final class RollCall {
+    private final Selection selection;
+    private final Catalog catalog;
+    private final Lsn lsn;
+    private final Roster roster;
+    private final Set<Integer> waiting;
+    private final Set<Integer> paused;
+    private final Set<Integer> matched;
+    /** Those not yet found in a group, the likeliest members first. */
+    private List<Table> candidates;
+
+    /**
+     * @param waiting the tables that waited for a snapshot at the position
+     * @param paused those that do now
+     */
+    RollCall(
+            Selection selection,
+            Catalog catalog,
+            Lsn lsn,
+            Roster roster,
+            Collection<Integer> waiting,
+            Set<Integer> paused) {
+        this.selection = selection;
+        this.catalog = catalog;
+        this.lsn = lsn;
+        this.roster = roster;
+        this.waiting = Set.copyOf(waiting);
+        this.paused = paused;
+        matched = selection.match(catalog).keySet();
+        candidates = catalog.tables().stream()
+                .filter(table ->
+                        matched.contains(table.id()) || selection.grants().allows(table.name()))
+                .sorted(Comparator.comparing((Table table) -> !waited(table)).thenComparing(Table::start))
+                .toList();
+    }
+
+    /** The filters, by table id, of the tables that covered the position and were renamed out of the selection. */
+    Map<Integer, TableSelection> covering() {
+        List<Table> pool = candidates.stream().filter(table -> !waited(table)).toList();
+        Function<Table, Digest> share = table -> Digest.of(table.id());
+        List<Table> members = find(roster.covering().ids(), pool, share)
+                .or(() -> findByName(roster.covering(), pool, share, this::hasAlwaysHadItsName))
+                .orElseThrow(this::blameCovering);
+        requirePaused(members.stream().filter(table -> !table.covers(lsn)).toList());
+        return take(members);
+    }
+
+    /** The same for the tables that were ahead of it. Call it second. */
+    Map<Integer, TableSelection> ahead() {
+        return take(find(roster.ahead().ids(), candidates, this::shareAhead)
+                .or(() -> findByName(roster.ahead(), candidates, this::shareAhead, table -> false))
+                .orElseThrow(this::blameName));
+    }
+
+    private Digest shareAhead(Table table) {
+        return Digest.of(waited(table) ? table.id() : Coverage.firstInstance(table));
+    }
+
+    /**
+     * For when others have taken the names of lost members. The ids point out one such table, but not several, and then
+     * all are suspects that are not known to be the same.
+     */
+    private Optional<List<Table>> findByName(
+            Roster.Group group, List<Table> pool, Function<Table, Digest> share, Predicate<Table> same) {
+        return find(group.names(), pool, RollCall::name).filter(members -> {
+            Digest difference = members.stream().map(share).reduce(group.ids(), Digest::minus);
+            Optional<Table> replacement = members.stream()
+                    .filter(table -> difference.plus(share.apply(table)).isOneId())
+                    .findFirst();
+            if (replacement
+                    .filter(table -> table.covers(lsn) && !isPaused(table))
+                    .isPresent()) {
+                throw Gaps.replaced(replacement.get(), lsn);
+            }
+            List<Table> suspects = replacement
+                    .map(List::of)
+                    .orElseGet(() -> members.stream().filter(same.negate()).toList());
+            requirePaused(suspects);
+            return !suspects.isEmpty();
+        });
+    }
+
+    /** A table that was renamed keeps the instance that was named after its former name. */
+    private boolean hasAlwaysHadItsName(Table table) {
+        return table.covers(lsn)
+                && table.wasNamed(NamePattern.parse(table.name().quoted()));
+    }
+
+    private void requirePaused(List<Table> tables) {
+        List<Table> unpaused = tables.stream().filter(table -> !isPaused(table)).toList();
+        if (!unpaused.isEmpty()) {
+            Table latest = Collections.max(unpaused, Comparator.comparing(Table::start));
+            throw latest.covers(lsn) ? Gaps.unproved(unpaused, lsn) : Gaps.of(latest, Gaps.place(lsn));
+        }
+    }
+
+    private Map<Integer, TableSelection> take(List<Table> members) {
+        Map<Integer, TableSelection> renamed = new HashMap<>();
+        members.stream()
+                .filter(table -> !matched.contains(table.id()))
+                .forEach(table -> renamed.put(table.id(), formerFilters(table)));
+        Set<Integer> ids = Set.copyOf(members.stream().map(Table::id).toList());
+        candidates =
+                candidates.stream().filter(table -> !ids.contains(table.id())).toList();
+        return renamed;
+    }
+
+    private Optional<List<Table>> find(Digest digest, List<Table> pool, Function<Table, Digest> share) {
+        List<Digest> shares = pool.stream().map(share).toList();
+        return Stream.<Predicate<Table>>of(table -> matched.contains(table.id()) || waited(table), this::seemsSelected)
+                .flatMap(selected -> Stream.of(
+                        guess(pool, selected, digest.count()),
+                        guess(pool, selected.and(table -> table.covers(lsn)), pool.size()),
+                        guess(pool, selected.and(table -> table.covers(lsn) || isPaused(table)), pool.size())))
+                .distinct()
+                .map(guess -> Subsets.find(digest, shares, guess))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .map(members -> members.stream().mapToObj(pool::get).toList());
+    }
+
+    private static BitSet guess(List<Table> pool, Predicate<Table> likely, int most) {
+        return IntStream.range(0, pool.size())
+                .filter(i -> likely.test(pool.get(i)))
+                .limit(most)
+                .collect(BitSet::new, BitSet::set, BitSet::or);
+    }
+
+    /** Without a pattern no table is simply new, so one that starts late and was not ahead has replaced another. */
+    private TailraceException blameCovering() {
+        return find(roster.ahead().ids(), candidates, this::shareAhead)
+                .filter(ahead -> !selection.hasPatterns())
+                .flatMap(ahead -> candidates.stream()
+                        .filter(table -> seemsSelected(table) && !table.covers(lsn) && !isPaused(table))
+                        .filter(table -> !ahead.contains(table))
+                        .findFirst())
+                .map(table -> Gaps.of(table, Gaps.place(lsn)))
+                .orElseGet(this::blameName);
+    }
+
+    private TailraceException blameName() {
+        List<Selection.Entry> lost = selection.unmatchedNames(catalog).stream()
+                .filter(entry -> selection.visible(catalog).noneMatch(table -> table.wasNamed(entry.name())))
+                .toList();
+        return lost.size() == 1 ? Gaps.gone(lost.get(0).name(), lsn) : Gaps.unnamed(lsn);
+    }
+
+    private boolean seemsSelected(Table table) {
+        return matched.contains(table.id())
+                || waited(table)
+                || !formerEntries(table).isEmpty();
+    }
+
+    private boolean waited(Table table) {
+        return waiting.contains(table.id());
+    }
+
+    private boolean isPaused(Table table) {
+        return paused.contains(table.id());
+    }
+
+    private static Digest name(Table table) {
+        return Digest.of(table.name().toString());
+    }
+
+    private TableSelection formerFilters(Table table) {
+        return only(formerEntries(table))
+                .or(() -> only(selection.unmatchedNames(catalog)))
+                .or(() -> only(selection.entries()))
+                .orElseThrow(() -> Gaps.unnamed(lsn));
+    }
+
+    private List<Selection.Entry> formerEntries(Table table) {
+        return selection.entries().stream()
+                .filter(entry -> table.wasNamed(entry.name()))
+                .toList();
+    }
+
+    /** The filters that all of the entries share. */
+    private static Optional<TableSelection> only(List<Selection.Entry> entries) {
+        List<TableSelection> filters =
+                entries.stream().map(Selection.Entry::filters).distinct().toList();
+        return filters.size() == 1 ? Optional.of(filters.get(0)) : Optional.empty();
+    }
+}
