@@ -43,8 +43,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Calls that overtake each other. No lease runs out here, and one replica's state database can be kept waiting. */
 @ExtendWith(ShowLogs.class)
 class LeaseRacesTest {
-    private static final Start EARLIEST =
-            Start.newBuilder().setEarliest(Empty.getDefaultInstance()).build();
+    /** Both tables cover it, so a position there says which of them its reader was granted. */
+    private static Start start;
 
     private static Database db;
     private static Database state;
@@ -58,7 +58,10 @@ class LeaseRacesTest {
         state = SqlServer.shared().newDatabaseWithoutCdc();
         db.track("boats");
         db.track("wages");
-        db.capture("INSERT boats VALUES (1, 0)", "INSERT wages VALUES (1, 0)");
+        start = Start.newBuilder()
+                .setAfterLsn(db.capture("INSERT wages VALUES (1, 0)").text())
+                .build();
+        db.capture("INSERT boats VALUES (1, 0)");
         network = new FaultyProxy(SqlServer.shared());
         Service.Builder settings =
                 Service.of(new Source("shop", db)).state(state).set("tailrace.lease-duration", "1h");
@@ -177,7 +180,7 @@ class LeaseRacesTest {
                         .setName(name)
                         .setSource("shop")
                         .addTables(TableSelection.newBuilder().setTable(table))
-                        .setStart(EARLIEST)
+                        .setStart(start)
                         .build())
                 .getSubscription();
     }
@@ -186,7 +189,7 @@ class LeaseRacesTest {
         return as(replica, caller)
                 .resetSubscription(ResetSubscriptionRequest.newBuilder()
                         .setName(name)
-                        .setStart(EARLIEST)
+                        .setStart(start)
                         .build());
     }
 
