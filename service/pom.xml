@@ -68,6 +68,10 @@
     </dependency>
     <!-- SQL Server names its zone in Windows terms, and ICU has the table that maps those. -->
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
       <version>77.1</version>

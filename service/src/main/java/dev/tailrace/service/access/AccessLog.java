@@ -1,9 +1,10 @@
 package dev.tailrace.service.access;
 
 import com.google.common.base.Ascii;
+import com.google.gson.JsonObject;
 import dev.tailrace.service.error.TailraceException;
-import io.vertx.core.json.JsonObject;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records who asked for what, and each denial, as one JSON object a line under the category {@code tailrace.access}.
@@ -28,7 +29,7 @@ public final class AccessLog {
     public void identified(Caller who, boolean routine) {
         caller = who.toString();
         if (!routine) {
-            LOG.info(entry("called").encode());
+            LOG.info(entry("called", null));
         }
     }
 
@@ -36,23 +37,26 @@ public final class AccessLog {
         if (failure instanceof TailraceException known) {
             switch (known.reason()) {
                 case ERROR_REASON_UNAUTHENTICATED, ERROR_REASON_PERMISSION_DENIED ->
-                    LOG.warn(entry("denied").put("why", known.getMessage()).encode());
+                    LOG.warn(entry("denied", known.getMessage()));
                 // What is not granted looks as if it did not exist. The message may quote a predicate's values.
                 case ERROR_REASON_TABLE_NOT_FOUND, ERROR_REASON_INVALID_FILTER ->
-                    LOG.warn(entry("refused")
-                            .put("why", known.reason().name().replace("ERROR_REASON_", ""))
-                            .encode());
+                    LOG.warn(entry("refused", known.reason().name().replace("ERROR_REASON_", "")));
                 default -> {}
             }
         }
     }
 
-    private JsonObject entry(String event) {
-        return new JsonObject()
-                .put("event", event)
-                .put("caller", caller)
-                .put("peer", peer)
-                .put("action", action)
-                .put("detail", detail);
+    /** Vert.x's JSON would load Jackson's mapper, and delay the first call of a process. */
+    private String entry(String event, @Nullable String why) {
+        JsonObject entry = new JsonObject();
+        entry.addProperty("event", event);
+        entry.addProperty("caller", caller);
+        entry.addProperty("peer", peer);
+        entry.addProperty("action", action);
+        entry.addProperty("detail", detail);
+        if (why != null) {
+            entry.addProperty("why", why);
+        }
+        return entry.toString();
     }
 }
