@@ -16,6 +16,8 @@ import dev.tailrace.v1.DateTimeOffset;
 import dev.tailrace.v1.Value;
 import dev.tailrace.v1.Variant;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,10 +33,11 @@ import java.util.UUID;
 /** Writes the values of a {@link Row} as {@code Value} fields, without building a message for each. Not thread-safe. */
 final class ValueWriter {
     private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
+    private static final VarHandle UNIT = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
-    private char[] chars = new char[0];
-    private byte[] encoded = new byte[0];
+    private CharBuffer chars = CharBuffer.allocate(0);
+    private ByteBuffer encoded = ByteBuffer.allocate(0);
 
     /** Throws {@link ClassCastException} if the value is not of the kind, as after a retype that is not yet known. */
     void write(CodedOutputStream out, int field, ColumnType.Kind kind, int scale, Object value) throws IOException {
@@ -71,21 +74,21 @@ final class ValueWriter {
     /** The encoder refuses half of a surrogate pair, where a {@code String} would put a question mark. */
     private void text(CodedOutputStream out, int field, byte[] units) throws IOException {
         int length = units.length / 2;
-        if (chars.length < length) {
-            chars = new char[2 * length];
-            encoded = new byte[MAX_UTF8_BYTES_PER_CHAR * chars.length];
+        if (chars.capacity() < length) {
+            chars = CharBuffer.allocate(2 * length);
+            encoded = ByteBuffer.allocate(MAX_UTF8_BYTES_PER_CHAR * chars.capacity());
         }
-        ByteBuffer.wrap(units).order(ByteOrder.LITTLE_ENDIAN).asCharBuffer().get(chars, 0, length);
-        ByteBuffer target = ByteBuffer.wrap(encoded);
+        char[] array = chars.array();
+        for (int i = 0; i < length; i++) {
+            array[i] = (char) UNIT.get(units, 2 * i);
+        }
         if (units.length % 2 != 0
-                || utf8.reset()
-                        .encode(CharBuffer.wrap(chars, 0, length), target, true)
-                        .isError()) {
+                || utf8.reset().encode(chars.clear().limit(length), encoded.clear(), true).isError()) {
             bytes(out, field, Value.UTF16_FIELD_NUMBER, units);
         } else {
-            int size = target.position();
+            int size = encoded.position();
             open(out, field, 1 + computeUInt32SizeNoTag(size) + size)
-                    .writeByteArray(Value.TEXT_FIELD_NUMBER, encoded, 0, size);
+                    .writeByteArray(Value.TEXT_FIELD_NUMBER, encoded.array(), 0, size);
         }
     }
 
