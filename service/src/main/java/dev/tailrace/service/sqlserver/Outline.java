@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A capture instance's row in the one statement that follows every read. Whatever could change how the instance is read
- * changes its {@link Structure}.
+ * changes its {@link Structure}. It calls no function on a source table, as that would wait out an index rebuild's lock.
  */
 record Outline(Lsn start, boolean whole, Structure structure) {
     static final String SQL = """
@@ -19,7 +19,7 @@ record Outline(Lsn start, boolean whole, Structure structure) {
                 WHEN m.start_lsn IS NOT NULL THEN 0
                 WHEN ct.start_lsn < (SELECT MAX(start_lsn) FROM cdc.lsn_time_mapping) THEN 0 ELSE 1 END,
               ct.object_id, ct.source_object_id, ct.capture_instance, ct.create_date,
-              OBJECT_SCHEMA_NAME(ct.source_object_id), s.name,
+              SCHEMA_NAME(s.schema_id), s.name,
               CASE WHEN IS_MEMBER(ct.role_name) = 1 OR IS_MEMBER('db_owner') = 1 OR IS_SRVROLEMEMBER('sysadmin') = 1
                 THEN NULL ELSE ct.role_name END,
               HAS_PERMS_BY_NAME('cdc.' + QUOTENAME(ct.capture_instance + '_CT'), 'OBJECT', 'SELECT'),
