@@ -112,7 +112,7 @@ public final class Bench {
     }
 
     public Debezium debezium() throws IOException {
-        return new Debezium(server, jvm());
+        return new Debezium(server, jvm(List.of(), options.debeziumJvm));
     }
 
     /** As {@link Debezium#bookmark}, in a process that is then ended, so that the next one starts cold. */

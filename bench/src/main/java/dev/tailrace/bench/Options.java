@@ -47,6 +47,9 @@ public final class Options {
     @Option(names = "--subscriber-jvm", paramLabel = "OPTION", description = "The same for the SDK's process.")
     List<String> subscriberJvm = new ArrayList<>();
 
+    @Option(names = "--debezium-jvm", paramLabel = "OPTION", description = "The same for Debezium.")
+    List<String> debeziumJvm = new ArrayList<>();
+
     @Option(names = "--sandbox-jvm", paramLabel = "OPTION", description = "The same for the sandbox.")
     List<String> sandboxJvm = new ArrayList<>();
 
