@@ -58,7 +58,7 @@ final class ExportCommand implements Callable<Integer> {
 
     private Coverage export(History history, HistoryRequest request) throws IOException {
         if (format == Format.CSV) {
-            CsvPrinter printer = new CsvPrinter(terminal.out(), terminal.interactive());
+            CsvPrinter printer = new CsvPrinter(terminal.out(), terminal.isShown());
             Coverage coverage = history.read(request, printer::begin, printer::print);
             printer.flush();
             return coverage;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.Console;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.Flushable;
@@ -46,6 +47,13 @@ record Terminal(
         return out instanceof FileOutputStream file && Files.isRegularFile(Path.of("/dev/stdout"))
                 ? () -> file.getFD().sync()
                 : () -> {};
+    }
+
+    /** Whether a terminal shows the output. Java sees none if only the input is redirected, as under xargs. */
+    boolean isShown() throws IOException {
+        return interactive
+                || (out instanceof FileOutputStream
+                        && new File("/dev/stdout").getCanonicalPath().matches("/dev/(pts/|tty).*"));
     }
 
     boolean wantsColour() {

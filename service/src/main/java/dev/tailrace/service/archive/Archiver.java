@@ -198,8 +198,11 @@ public final class Archiver {
                         name.toString(),
                         new TailraceException(ERROR_REASON_TABLE_NOT_FOUND, "No such table is captured yet.")));
         if (state.loop().nanos() - purgeDue >= 0) {
-            purgeDue = state.loop().nanos() + purgeInterval.toNanos();
-            keepRunning("its purge", () -> Purge.run(held, source.name(), rules, Instant.now()));
+            keepRunning(
+                    "its purge",
+                    () -> Purge.run(held, source.name(), rules, Instant.now())
+                            .emitOn(state.loop()::execute)
+                            .invoke(() -> purgeDue = state.loop().nanos() + purgeInterval.toNanos()));
         }
     }
 
