@@ -83,7 +83,9 @@ final class ValueWriter {
             array[i] = (char) UNIT.get(units, 2 * i);
         }
         if (units.length % 2 != 0
-                || utf8.reset().encode(chars.clear().limit(length), encoded.clear(), true).isError()) {
+                || utf8.reset()
+                        .encode(chars.clear().limit(length), encoded.clear(), true)
+                        .isError()) {
             bytes(out, field, Value.UTF16_FIELD_NUMBER, units);
         } else {
             int size = encoded.position();
