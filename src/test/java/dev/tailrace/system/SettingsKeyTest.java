@@ -3,6 +3,8 @@ package dev.tailrace.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.client.Change;
+import dev.tailrace.client.End;
+import dev.tailrace.client.Lsn;
 import dev.tailrace.client.Start;
 import dev.tailrace.system.harness.SystemTest;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,11 +21,13 @@ class SettingsKeyTest extends SystemTest {
     @Test
     void aShiftOntoKeysThatAreStillTakenIsRefused() {
         db.track("other", "id int PRIMARY KEY");
+        Lsn before = db.head();
         db.capture("BEGIN TRAN; UPDATE keyed SET code = code + 1; INSERT other VALUES (1); COMMIT");
 
         assertRefused(earliest(), "KEY_REQUIRED").contains("dbo.keyed", "snapshot");
         assertRefused(earliest().withTables("keyed").withNetChanges(), "KEY_REQUIRED")
                 .contains("share a key");
+        assertThat(read(earliest().until(End.through(before)))).hasSize(2);
         assertThat(read(earliest().withTables("other"))).hasSize(1);
         assertThat(copy(from(Start.snapshot()).withTables("keyed")).changes())
                 .extracting(Change::key)

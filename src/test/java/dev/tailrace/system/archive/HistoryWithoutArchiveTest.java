@@ -10,6 +10,8 @@ import dev.tailrace.system.harness.Program;
 import dev.tailrace.system.harness.SystemTest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,23 @@ class HistoryWithoutArchiveTest extends SystemTest {
                         .map(time -> Answer.asOf(history, "t", 1, time)))
                 .containsExactly("unknown", "[1, =1+1]", "unknown");
         assertThatThrownBy(() -> history.erase("t", Answer.key(1))).hasMessageStartingWith("STATE_NOT_CONFIGURED");
+    }
+
+    @Test
+    void aShiftOfAnUnenforcedKeyIsListedAndLeavesTheSharedKeyUnknown() {
+        db.track("keyed", "v int, code int NOT NULL");
+        db.capture(
+                Answer.later("INSERT keyed VALUES (10, 1), (20, 2)"),
+                Answer.later("UPDATE keyed SET code = code + 1"),
+                Answer.later("INSERT keyed VALUES (0, 9)"));
+
+        Answer changes = Answer.ofTable(history, "keyed");
+
+        assertThat(changes.changes()).hasSize(7);
+        assertThat(Stream.of("1", "2", "3")
+                        .map(code -> history.rowAsOf("keyed", Map.of("code", code), List.of(), changes.time(2)))
+                        .map(row -> row.getClass().getSimpleName()))
+                .containsExactly("Absent", "Unknown", "Present");
     }
 
     @Test

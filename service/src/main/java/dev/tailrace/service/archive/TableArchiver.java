@@ -127,15 +127,17 @@ final class TableArchiver {
         if (!rule.operations().equals(ArchiveRule.EVERY_OPERATION)) {
             table.addAllOperations(rule.operations());
         }
-        return Subscription.open(
-                source,
-                SubscribeRequest.newBuilder()
-                        .setSource(source.name())
-                        .addTables(table)
-                        .setStart(start)
-                        .build(),
-                columns,
-                limits);
+        return new Subscription(
+                        source,
+                        SubscribeRequest.newBuilder()
+                                .setSource(source.name())
+                                .addTables(table)
+                                .setStart(start)
+                                .build(),
+                        columns,
+                        limits)
+                .asRecorded()
+                .messages();
     }
 
     private Uni<Void> store(Ready ready) {

@@ -8,4 +8,9 @@ public interface ChangeRow extends Row {
 
     /** The update mask: one big-endian number whose lowest bit is the first column. */
     byte[] mask();
+
+    /** Whether two rows of its table may share a key partway through its transaction. */
+    default boolean collides() {
+        return false;
+    }
 }

@@ -55,6 +55,14 @@ public record Instance(
                         + (column.computed() ? "computed" : "unreadable, large or a sql_variant"));
     }
 
+    public TailraceException keyCollision(Object lsn) {
+        return TailraceException.ofTable(
+                ERROR_REASON_KEY_REQUIRED,
+                table,
+                "The transaction at %s updates the key that the settings give %s, and two rows may share a key partway through it, so a copy by that key would go wrong. Start again from snapshot, or remove the key setting to get the changes as recorded. A primary key and a new capture instance prevent this."
+                        .formatted(lsn, table));
+    }
+
     public TailraceException keyRefusal(String feature, String why) {
         return TailraceException.ofTable(
                 ERROR_REASON_KEY_REQUIRED,

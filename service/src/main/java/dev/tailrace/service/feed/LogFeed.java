@@ -42,6 +42,7 @@ public final class LogFeed implements Feed, Segments.Reader {
     private final Coverage coverage;
     private final Ending ending;
     private final Views.Stage stage;
+    private final boolean asRecorded;
     private final Position.Context identity;
     private Cursor cursor;
     private Roster roster;
@@ -56,11 +57,13 @@ public final class LogFeed implements Feed, Segments.Reader {
     private record Proof(Catalog catalog, Lsn from, Lsn until, Roster roster, Views views) {}
 
     /** Use {@link #prove} before anything else. */
-    public LogFeed(Source source, Coverage coverage, Opening opening, Ending ending, Views.Stage stage) {
+    public LogFeed(
+            Source source, Coverage coverage, Opening opening, Ending ending, Views.Stage stage, boolean asRecorded) {
         this.source = source;
         this.coverage = coverage;
         this.ending = ending;
         this.stage = stage;
+        this.asRecorded = asRecorded;
         cursor = opening.cursor();
         notBefore = opening.notBefore();
         roster = coverage.roster(cursor.lsn(), source.tailer().head().lsn());
@@ -226,7 +229,8 @@ public final class LogFeed implements Feed, Segments.Reader {
                 notBefore = notBefore.filter(pending -> first.isEmpty());
             });
         }
-        Stretch stretch = Stretch.cut(segment, filtered, cursor, stop, coverage, views, bytes);
+        Stretch stretch =
+                Stretch.cut(segment, refuseCollision(segment, filtered), cursor, stop, coverage, views, bytes);
         return new Delivery(
                 List.of(),
                 stretch.ddl(),
@@ -234,6 +238,16 @@ public final class LogFeed implements Feed, Segments.Reader {
                 views,
                 Optional.of(context(tables)),
                 () -> moveTo(stretch.end(), tables));
+    }
+
+    private Filtered refuseCollision(Segment segment, Filtered filtered) {
+        return segment.collisions().tailMap(cursor.at(), false).entrySet().stream()
+                .filter(each -> !asRecorded && coverage.follows(each.getValue().tableId()))
+                .findFirst()
+                .map(first -> filtered.failingAt(
+                        first.getKey(),
+                        first.getValue().keyCollision(first.getKey().lsn())))
+                .orElse(filtered);
     }
 
     private void moveTo(Cursor next, Roster tables) {

@@ -27,18 +27,25 @@ final class AsOf {
     private static final Value UNAVAILABLE = Messages.absent(Absent.ABSENT_UNAVAILABLE);
 
     private final Instant time;
+    private final boolean uniqueKey;
     private final Map<String, Known> values = new HashMap<>();
     private final Set<String> followed = new HashSet<>();
     private Optional<CoveredSpan> span = Optional.empty();
     private TableSchema schema = TableSchema.getDefaultInstance();
     private RowState state = RowState.ROW_STATE_UNKNOWN;
     private boolean settled;
+    /** When the changes that decide the state were committed, and what they did. */
+    private Instant decided = Instant.MIN;
+
+    private boolean openedByInsert;
+    private int rowsAdded;
 
     /** With its column, since that may have been retyped. */
     private record Known(dev.tailrace.v1.Column column, Value value) {}
 
-    AsOf(Instant time) {
+    AsOf(Instant time, boolean uniqueKey) {
         this.time = time;
+        this.uniqueKey = uniqueKey;
     }
 
     /** Call it ahead of each span's entries. */
@@ -64,8 +71,14 @@ final class AsOf {
 
     void add(Entry entry) {
         Change change = entry.change();
-        if (!entry.committed().isAfter(time)
-                && !Coverages.start(span.orElseThrow()).isAfter(time)) {
+        boolean earlier = !entry.committed().isAfter(time)
+                && !Coverages.start(span.orElseThrow()).isAfter(time);
+        if (earlier
+                || (!settled && state == RowState.ROW_STATE_UNKNOWN)
+                || entry.committed().equals(decided)) {
+            count(entry);
+        }
+        if (earlier) {
             if (change.getOperation() != Operation.OPERATION_UPDATE) {
                 values.clear();
             }
@@ -80,6 +93,16 @@ final class AsOf {
             learn(entry.schema(), change.getBeforeList(), false);
             settled = change.getOperation() != Operation.OPERATION_UPDATE;
         }
+    }
+
+    private void count(Entry entry) {
+        Operation operation = entry.change().getOperation();
+        if (!entry.committed().equals(decided)) {
+            decided = entry.committed();
+            openedByInsert = operation == Operation.OPERATION_INSERT;
+            rowsAdded = 0;
+        }
+        rowsAdded += operation == Operation.OPERATION_INSERT ? 1 : operation == Operation.OPERATION_DELETE ? -1 : 0;
     }
 
     private void learn(TableSchema of, List<Value> image, boolean replace) {
@@ -111,6 +134,10 @@ final class AsOf {
     private GetRowAsOfResponse.Builder answer() {
         if (state == RowState.ROW_STATE_UNKNOWN) {
             return unknown("The row has no change in the history that is known around that time.");
+        }
+        if (!uniqueKey && openedByInsert && rowsAdded == 0) {
+            return unknown(
+                    "One transaction inserted and deleted this key. No index enforces it, so those may be two rows.");
         }
         GetRowAsOfResponse.Builder answer = GetRowAsOfResponse.newBuilder().setState(state);
         if (state == RowState.ROW_STATE_PRESENT) {

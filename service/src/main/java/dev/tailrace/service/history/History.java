@@ -117,7 +117,7 @@ public final class History {
                     Optional.empty(),
                     Optional.empty());
             Projection projection = new Projection(subject, request.getColumnsList());
-            AsOf row = new AsOf(time);
+            AsOf row = new AsOf(time, subject.hasUniqueKey());
             return timeline.read(next)
                     .invoke(part -> {
                         part.begins().ifPresent(row::enter);
@@ -175,7 +175,7 @@ public final class History {
                 new Recent(
                         subject,
                         (request, grants) -> streams.serve(
-                                new Subscription(subject.source(), request, grants, limits),
+                                new Subscription(subject.source(), request, grants, limits).asRecorded(),
                                 "history for " + caller,
                                 caller.expires())),
                 key,

@@ -53,6 +53,14 @@ record Subject(
                 .toList();
     }
 
+    /** Whether the database vouches for the key, which is unknown for a table that has gone. */
+    boolean hasUniqueKey() {
+        return source.lastCatalog()
+                .flatMap(catalog -> catalog.table(keys.tableId()))
+                .filter(table -> table.oldest().instance().shape().keyIsUnique())
+                .isPresent();
+    }
+
     boolean shows(String column) {
         return grants.allows(name(), column);
     }

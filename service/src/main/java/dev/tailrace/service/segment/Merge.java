@@ -23,7 +23,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.PriorityQueue;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,7 @@ final class Merge {
     private final PriorityQueue<TableReader> ready = new PriorityQueue<>(Comparator.comparing(TableReader::next));
     private final List<EncodedChange> changes = new ArrayList<>();
     private final Map<Integer, TailraceException> failures = new HashMap<>();
+    private final NavigableMap<Coordinate, Instance> collisions = new TreeMap<>();
     private Cursor to;
     private long bytes;
     private int commit;
@@ -102,6 +105,9 @@ final class Merge {
 
     private void take(TableReader table) {
         try {
+            if (table.nextCollides()) {
+                collisions.put(table.next().withOperation(0), table.instance());
+            }
             EncodedChange change = table.take(envelope(table.next().lsn()));
             changes.add(change);
             bytes += change.bytes().size();
@@ -152,6 +158,10 @@ final class Merge {
 
     List<EncodedChange> changes() {
         return changes;
+    }
+
+    NavigableMap<Coordinate, Instance> collisions() {
+        return collisions;
     }
 
     Map<Integer, TailraceException> failures() {

@@ -3,6 +3,7 @@ package dev.tailrace.service.segment;
 import com.google.common.collect.Lists;
 import dev.tailrace.service.capture.Commit;
 import dev.tailrace.service.catalog.Catalog;
+import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.encoding.EncodedChange;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.position.Coordinate;
@@ -13,6 +14,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.function.Function;
 
 /**
@@ -25,6 +27,7 @@ import java.util.function.Function;
  * @param commits from that of {@code from}, unless it is the origin, to that of {@code to}
  * @param tables those that it is complete for, by their place in the catalog; never modified
  * @param failures by table id, for tables that were left out because they could not be read
+ * @param collisions a place just ahead of each change that a copy by key could not follow
  */
 public record Segment(
         Catalog catalog,
@@ -34,6 +37,7 @@ public record Segment(
         List<Commit> commits,
         BitSet tables,
         Map<Integer, TailraceException> failures,
+        NavigableMap<Coordinate, Instance> collisions,
         List<EncodedChange> changes,
         List<Altered> ddl) {
 
@@ -78,6 +82,6 @@ public record Segment(
         long ddlBytes = ddl.stream()
                 .mapToLong(each -> 2L * each.message().getSerializedSize())
                 .sum();
-        return 1_024 + 400L * commits.size() + ddlBytes + weight(changes);
+        return 1_024 + 400L * commits.size() + 80L * collisions.size() + ddlBytes + weight(changes);
     }
 }

@@ -77,6 +77,7 @@ public final class SegmentReader {
                                 List.copyOf(window.subList(0, used)),
                                 tables,
                                 merge.failures(),
+                                merge.collisions(),
                                 merge.changes(),
                                 ddl);
                     }));

@@ -63,6 +63,10 @@ final class TableReader {
         return rows.getFirst().at();
     }
 
+    boolean nextCollides() {
+        return rows.getFirst().collides();
+    }
+
     /** An update that changes the key is taken as a delete and then an insert, as SQL Server records most of them. */
     EncodedChange take(Envelope envelope) {
         ChangeRow row = rows.remove();

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One database as a replica reads it. All but {@link #name} and {@link #loop} must be called on its loop. */
+/** One database as a replica reads it. All but {@link #name}, {@link #loop} and {@link #lastCatalog} must be called on its loop. */
 public final class Source {
     private final String name;
     private final Loop loop;
@@ -32,7 +32,7 @@ public final class Source {
     private final Tally tally = new Tally();
     private final Lane chunks = new Lane();
     private final Lane slices = new Lane();
-    private @Nullable Catalog catalog;
+    private volatile @Nullable Catalog catalog;
 
     public Source(String name, Loop loop, CaptureSource database, SourceOptions options) {
         this.name = name;

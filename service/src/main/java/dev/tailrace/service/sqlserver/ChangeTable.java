@@ -12,6 +12,7 @@ import dev.tailrace.service.sql.SqlSession;
 import io.smallrye.mutiny.Uni;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,23 @@ final class ChangeTable {
     }
 
     Uni<Page<ChangeRow>> page(SqlSession sql, Coordinate after, Lsn to, Page.Size size) {
-        return following(sql, after, to, size).call(page -> collisions.refuse(sql, after, page.rows()));
+        return following(sql, after, to, size)
+                .chain(page -> collisions
+                        .among(sql, after, page.rows())
+                        .map(found -> found.isEmpty() ? page : mark(page, found)));
+    }
+
+    private static Page<ChangeRow> mark(Page<ChangeRow> page, Set<Lsn> colliding) {
+        return new Page<>(
+                page.rows().stream()
+                        .map(Stored.class::cast)
+                        .<ChangeRow>map(each -> new Stored(
+                                each.at(),
+                                each.row(),
+                                each.select(),
+                                colliding.contains(each.at().lsn())))
+                        .toList(),
+                page.more());
     }
 
     private Uni<Page<ChangeRow>> following(SqlSession sql, Coordinate after, Lsn to, Page.Size size) {
@@ -100,13 +117,14 @@ final class ChangeTable {
                 // One object for the whole transaction, since the cache keeps it.
                 lsn = read.equals(lsn) ? lsn : read;
                 int command = row.get(1) == null ? Coordinate.NO_COMMAND : row.integer(1);
-                rows.add(new Stored(new Coordinate(lsn, command, Lsn.of(row.bytes(2)), row.integer(3)), row, select));
+                rows.add(new Stored(
+                        new Coordinate(lsn, command, Lsn.of(row.bytes(2)), row.integer(3)), row, select, false));
             }
             return new Page<>(rows, page.more());
         });
     }
 
-    private record Stored(Coordinate at, SqlRow row, SelectList select) implements ChangeRow {
+    private record Stored(Coordinate at, SqlRow row, SelectList select, boolean collides) implements ChangeRow {
         @Override
         public byte[] mask() {
             return row.bytes(4);

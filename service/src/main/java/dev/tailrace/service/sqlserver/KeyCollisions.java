@@ -1,11 +1,8 @@
 package dev.tailrace.service.sqlserver;
 
-import static dev.tailrace.v1.ErrorReason.ERROR_REASON_KEY_REQUIRED;
-
 import dev.tailrace.service.capture.ChangeRow;
 import dev.tailrace.service.catalog.Instance;
 import dev.tailrace.service.encoding.ChangeEncoder;
-import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.loop.Steps;
 import dev.tailrace.service.position.Coordinate;
 import dev.tailrace.service.position.Lsn;
@@ -14,24 +11,24 @@ import io.smallrye.mutiny.Uni;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Guards a key that only the settings vouch for. With no unique index, SQL Server records {@code SET k = k + 1} row by
+ * Finds where two rows may have shared a key that only the settings vouch for. With no unique index, SQL Server records {@code SET k = k + 1} row by
  * row, so one row takes a key before another has left it, and the second's delete would remove the first from a keyed
  * copy. The log of one row that moves twice can be the very same, so neither can be mended.
  */
 final class KeyCollisions {
-    private final Instance instance;
     private final List<Integer> key;
     private final String sql;
-    /** The last transaction that passed, so that a large one is not searched again for each page. */
-    private Lsn passed = Lsn.ZERO;
+    private Search last = new Search(Set.of(), Set.of());
+
+    private record Search(Set<Lsn> searched, Set<Lsn> found) {}
 
     KeyCollisions(Instance instance) {
-        this.instance = instance;
         key = instance.shape().keyIsUnique() || instance.keyFault().isPresent()
                 ? List.of()
                 : instance.shape().key();
@@ -49,8 +46,8 @@ final class KeyCollisions {
                         .collect(Collectors.joining(", ")));
     }
 
-    /** Fails if a transaction in which one of the rows changes its key also takes a key and then leaves it. */
-    Uni<Void> refuse(SqlSession session, Coordinate after, List<ChangeRow> rows) {
+    /** The transactions in which one of the rows changes its key, and that also take a key and then leave it. */
+    Uni<Set<Lsn>> among(SqlSession session, Coordinate after, List<ChangeRow> rows) {
         NavigableSet<Lsn> moving = new TreeSet<>();
         for (int i = 0; !key.isEmpty() && i < rows.size(); i++) {
             ChangeRow previous = i == 0 ? null : rows.get(i - 1);
@@ -58,23 +55,19 @@ final class KeyCollisions {
                 moving.add(rows.get(i).at().lsn());
             }
         }
-        moving.remove(passed);
         if (moving.isEmpty()) {
-            return Steps.done();
+            return Steps.just(Set.of());
+        }
+        // A large transaction is not searched again for each of its pages.
+        if (!after.isTransactionEnd() && moving.equals(last.searched())) {
+            return Steps.just(last.found());
         }
         return session.query(sql, List.of(moving.first().bytes(), moving.last().bytes()))
-                .invoke(found -> {
-                    found.stream()
-                            .map(row -> Lsn.of(row.bytes(0)))
-                            .filter(moving::contains)
-                            .sorted()
-                            .findFirst()
-                            .ifPresent(lsn -> {
-                                throw refusal(lsn);
-                            });
-                    passed = moving.last();
-                })
-                .replaceWithVoid();
+                .map(found -> found.stream()
+                        .map(row -> Lsn.of(row.bytes(0)))
+                        .filter(moving::contains)
+                        .collect(Collectors.toSet()))
+                .invoke(found -> last = new Search(moving, found));
     }
 
     /** An update is recorded as its two rows, or as a delete and an insert that share a seqval. */
@@ -90,16 +83,5 @@ final class KeyCollisions {
         }
         return at.operation() != Coordinate.DELETE
                 && key.stream().anyMatch(column -> ChangeEncoder.isSet(row.mask(), column));
-    }
-
-    private TailraceException refusal(Lsn lsn) {
-        return TailraceException.ofTable(
-                ERROR_REASON_KEY_REQUIRED,
-                instance.table(),
-                ("The transaction at %s updates the key that the settings give %s, and two rows may share a key partway"
-                                + " through it, so a copy by that key would go wrong. Start again from snapshot, or remove"
-                                + " the key setting to get the changes as recorded. A primary key and a new capture"
-                                + " instance prevent this.")
-                        .formatted(lsn, instance.table()));
     }
 }

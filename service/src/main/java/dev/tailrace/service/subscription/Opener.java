@@ -40,6 +40,7 @@ import java.util.Set;
 final class Opener {
     private final Source source;
     private final SubscribeRequest request;
+    private final boolean asRecorded;
     private final Selection selection;
     private final Optional<Position> position;
     private final Ending ending = new Ending();
@@ -47,8 +48,9 @@ final class Opener {
     private record Proved(Coverage coverage, Opening opening, Optional<Position.Copying> snapshot) {}
 
     /** Throws if the request is wrong in itself. */
-    Opener(Source source, SubscribeRequest request, Grants grants) {
+    Opener(Source source, SubscribeRequest request, Grants grants, boolean asRecorded) {
         this.source = source;
+        this.asRecorded = asRecorded;
         this.request = request;
         selection = Selection.of(source.name(), request, grants);
         Start start = request.getStart();
@@ -219,7 +221,8 @@ final class Opener {
                 proved.coverage(),
                 opening,
                 end,
-                request.getNetChanges() ? Views.Stage.SELECT : Views.Stage.ALL);
+                request.getNetChanges() ? Views.Stage.SELECT : Views.Stage.ALL,
+                asRecorded);
         return log.prove(opening.catalog(), opening.cursor().lsn())
                 .chain(views -> {
                     if (request.getNetChanges()) {

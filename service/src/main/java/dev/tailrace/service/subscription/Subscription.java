@@ -59,6 +59,7 @@ public final class Subscription {
     private volatile String caller = "";
     private long sent;
     private long lastSent;
+    private boolean asRecorded;
     private boolean stepping;
     private boolean mustRecover;
     private boolean closed;
@@ -75,19 +76,16 @@ public final class Subscription {
         outbox = new Outbox(limits);
     }
 
-    /** The messages of a subscription that may see everything. */
-    public static Multi<byte[]> open(Source source, SubscribeRequest request, Limits limits) {
-        return open(source, request, Grants.ALL, limits);
-    }
-
-    public static Multi<byte[]> open(Source source, SubscribeRequest request, Grants grants, Limits limits) {
-        return Multi.createFrom().deferred(() -> new Subscription(source, request, grants, limits).messages());
+    /** For a reader that keeps no copy by key, and so can take a transaction in which two rows share one. */
+    public Subscription asRecorded() {
+        asRecorded = true;
+        return this;
     }
 
     /** Checks a request as a subscription would, and returns where it starts, if that is settled. */
     public static Uni<Optional<Position>> startOf(Source source, SubscribeRequest request, Grants grants) {
         return source.loop()
-                .call(() -> new Opener(source, request, grants)
+                .call(() -> new Opener(source, request, grants, false)
                         .open()
                         .invoke(Feed::close)
                         .map(Feed::position));
@@ -168,7 +166,7 @@ public final class Subscription {
     private Uni<Void> step() {
         Feed from = feed;
         if (from == null) {
-            return new Opener(source, request, grants)
+            return new Opener(source, request, grants, asRecorded)
                     .open()
                     .invoke(this::start)
                     .replaceWithVoid();

@@ -6,6 +6,7 @@ import dev.tailrace.service.position.Coordinate;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
  * Changes after a subscriber's filters.
@@ -15,5 +16,11 @@ import java.util.NavigableMap;
 public record Filtered(List<EncodedChange> changes, NavigableMap<Coordinate, TailraceException> failures) {
     public static Filtered unchanged(List<EncodedChange> changes) {
         return new Filtered(changes, Collections.emptyNavigableMap());
+    }
+
+    public Filtered failingAt(Coordinate place, TailraceException failure) {
+        NavigableMap<Coordinate, TailraceException> more = new TreeMap<>(failures);
+        more.put(place, failure);
+        return new Filtered(changes, more);
     }
 }

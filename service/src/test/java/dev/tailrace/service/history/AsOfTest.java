@@ -134,7 +134,7 @@ class AsOfTest {
     }
 
     private GetRowAsOfResponse asOf(int second) {
-        AsOf row = new AsOf(Instant.ofEpochSecond(second));
+        AsOf row = new AsOf(Instant.ofEpochSecond(second), true);
         archive.forEach((span, entries) -> {
             row.enter(span);
             entries.forEach(row::add);

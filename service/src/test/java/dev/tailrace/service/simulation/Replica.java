@@ -1,5 +1,6 @@
 package dev.tailrace.service.simulation;
 
+import dev.tailrace.service.catalog.Grants;
 import dev.tailrace.service.source.Source;
 import dev.tailrace.service.source.SourceOptions;
 import dev.tailrace.service.subscription.Limits;
@@ -32,7 +33,7 @@ final class Replica {
 
     Call subscribe(SubscribeRequest request, Call.Listener listener) {
         Call call = new Call(link.loop, listener);
-        Subscription.open(source, request, limits).subscribe(call);
+        new Subscription(source, request, Grants.ALL, limits).messages().subscribe(call);
         return call;
     }
 }
