@@ -10,10 +10,8 @@ import java.nio.charset.StandardCharsets;
 public record Digest(int count, long sum) {
     public static final Digest EMPTY = new Digest(0, 0);
 
-    /** The id can be read back from its share, which is how {@link #isOneId} knows one. */
     public static Digest of(int id) {
-        int high = hash(id);
-        return new Digest(1, (long) high << 32 | Integer.toUnsignedLong(id ^ hash(high)));
+        return new Digest(1, Hashing.murmur3_128().hashInt(id).asLong());
     }
 
     public static Digest of(String name) {
@@ -22,13 +20,16 @@ public record Digest(int count, long sum) {
                 Hashing.murmur3_128().hashString(name, StandardCharsets.UTF_8).asLong());
     }
 
-    /** Whether it is the share of some one id, and not what is left of sets that differ in more. */
-    public boolean isOneId() {
-        return equals(of((int) sum ^ hash((int) (sum >> 32))));
-    }
-
-    private static int hash(int value) {
-        return Hashing.murmur3_32_fixed().hashInt(value).asInt();
+    /** The share of one table, from the shares of its id and its name. */
+    public static Digest pair(Digest id, Digest name) {
+        return new Digest(
+                1,
+                Hashing.murmur3_128()
+                        .newHasher()
+                        .putLong(id.sum)
+                        .putLong(name.sum)
+                        .hash()
+                        .asLong());
     }
 
     public Digest plus(Digest other) {

@@ -46,7 +46,7 @@ public final class PositionFormat {
     }
 
     public static String prefix(Position.Context context) {
-        int room = 192;
+        int room = 208;
         if (context.task() instanceof Position.Copying copy) {
             room += 4 * (copy.waiting().size() + copy.copying().size()) + size(copy.key());
         }
@@ -170,7 +170,7 @@ public final class PositionFormat {
 
     private static void write(Roster.Group group, ByteBuffer out) {
         write(group.ids(), out);
-        out.putLong(group.names().sum());
+        out.putLong(group.names().sum()).putLong(group.pairs().sum());
     }
 
     private static Roster.Group readGroup(ByteBuffer in) {
@@ -178,7 +178,7 @@ public final class PositionFormat {
         if (ids.count() < 0) {
             throw new IllegalArgumentException("Negative count");
         }
-        return new Roster.Group(ids, new Digest(ids.count(), in.getLong()));
+        return new Roster.Group(ids, new Digest(ids.count(), in.getLong()), new Digest(ids.count(), in.getLong()));
     }
 
     private static void write(Digest digest, ByteBuffer out) {

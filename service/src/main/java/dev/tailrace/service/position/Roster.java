@@ -9,12 +9,25 @@ package dev.tailrace.service.position;
  * @param horizon a server whose head is below this may lack a table that is ahead merely because it lags
  */
 public record Roster(Group covering, Group ahead, Lsn horizon) {
-    /** The same tables twice. The ids show that one is lost, and the names whether another has taken its place. */
-    public record Group(Digest ids, Digest names) {
-        public static final Group EMPTY = new Group(Digest.EMPTY, Digest.EMPTY);
+    /**
+     * The same tables three times. The ids show that one is lost, the names whether another has taken its place, and the
+     * pairs of both that the rest have kept theirs.
+     */
+    public record Group(Digest ids, Digest names, Digest pairs) {
+        public static final Group EMPTY = new Group(Digest.EMPTY, Digest.EMPTY, Digest.EMPTY);
 
         public Group plus(int id, String name) {
-            return new Group(ids.plus(Digest.of(id)), names.plus(Digest.of(name)));
+            return plus(Digest.of(id), Digest.of(name));
+        }
+
+        public Group plus(Digest id, Digest name) {
+            return new Group(ids.plus(id), names.plus(name), pairs.plus(Digest.pair(id, name)));
+        }
+
+        /** Whether that table is all by which the other group differs, and this one has another id under its name. */
+        public boolean differsOnlyIn(Group other, Digest id, Digest name) {
+            Digest formerId = ids.minus(other.ids).plus(id);
+            return pairs.minus(other.pairs).plus(Digest.pair(id, name)).equals(Digest.pair(formerId, name));
         }
 
         public int count() {

@@ -48,6 +48,9 @@ public final class Coverage {
     private final Map<Integer, Followed> followed = new TreeMap<>();
     private final Set<Integer> paused = new TreeSet<>();
     private final Map<Integer, Followed> pausedAs = new TreeMap<>();
+    /** The table that each name has stood for, also after it was renamed. */
+    private final Map<TableName, Integer> holders = new HashMap<>();
+
     private Lsn horizon = Lsn.ZERO;
     private long layout = -1;
     private BitSet tables = new BitSet();
@@ -131,13 +134,9 @@ public final class Coverage {
         followed.forEach((id, known) -> {
             Table table =
                     catalog.table(id).orElseThrow(() -> lost(Gaps.gone(known.name(), lsn), known, catalog, lsn, doubt));
-            if (!table.hidden() && !selection.grants().allows(table.name())) {
-                throw TailraceException.ofTable(
-                        ERROR_REASON_PERMISSION_DENIED,
-                        known.name(),
-                        known.name() + " was renamed to a table that you are not granted.");
-            }
+            requireGranted(table, known);
         });
+        pausedAs.forEach((id, known) -> catalog.table(id).ifPresent(table -> requireGranted(table, known)));
         List<Table> selected = selected(catalog);
         for (Table table : selected) {
             Followed known = followed.get(table.id());
@@ -147,10 +146,30 @@ public final class Coverage {
                 TailraceException loss = Gaps.of(table, Gaps.place(lsn));
                 throw known != null && table.isWhole() ? lost(loss, known, catalog, lsn, doubt) : loss;
             }
+            int holder = holders.getOrDefault(table.name(), table.id());
+            if (holder != table.id() && catalog.table(holder).isPresent()) {
+                throw Gaps.replaced(table, lsn);
+            }
         }
         selection.match(catalog).forEach(chosen::putIfAbsent);
-        selected.forEach(table -> followed.put(table.id(), Followed.of(table)));
-        paused.forEach(id -> catalog.table(id).ifPresent(table -> pausedAs.put(id, Followed.of(table))));
+        selected.forEach(table -> remember(table, followed));
+        paused.stream()
+                .filter(chosen::containsKey)
+                .forEach(id -> catalog.table(id).ifPresent(table -> remember(table, pausedAs)));
+    }
+
+    private void remember(Table table, Map<Integer, Followed> among) {
+        among.put(table.id(), Followed.of(table));
+        holders.put(table.name(), table.id());
+    }
+
+    private void requireGranted(Table table, Followed known) {
+        if (!table.hidden() && !selection.grants().allows(table.name())) {
+            throw TailraceException.ofTable(
+                    ERROR_REASON_PERMISSION_DENIED,
+                    known.name(),
+                    known.name() + " was renamed to a table that you are not granted.");
+        }
     }
 
     /**
@@ -215,17 +234,23 @@ public final class Coverage {
      * @param mayLag whether the server may have yet to get the tables that were ahead
      */
     public void resume(Catalog catalog, Lsn lsn, Roster roster, List<Integer> waiting, boolean mayLag) {
-        for (Table table : selected(catalog)) {
-            if (!table.covers(lsn) && !table.isWhole()) {
-                throw Gaps.of(table, Gaps.place(lsn));
-            }
-        }
+        requireNoneCleanedUp(catalog, lsn);
         RollCall call = new RollCall(selection, catalog, lsn, roster, waiting, paused);
         call.covering().forEach(this::choose);
         try {
             call.ahead().forEach(this::choose);
         } catch (TailraceException loss) {
             throw mayLag ? Gaps.notYet(ERROR_REASON_SOURCE_BEHIND, roster.horizon()) : loss;
+        }
+        // The roll call has added the tables that were renamed.
+        requireNoneCleanedUp(catalog, lsn);
+    }
+
+    private void requireNoneCleanedUp(Catalog catalog, Lsn lsn) {
+        for (Table table : selected(catalog)) {
+            if (!table.covers(lsn) && !table.isWhole()) {
+                throw Gaps.of(table, Gaps.place(lsn));
+            }
         }
     }
 

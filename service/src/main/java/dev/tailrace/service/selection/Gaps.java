@@ -8,10 +8,11 @@ import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.position.Lsn;
 import dev.tailrace.v1.ErrorReason;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** The errors for changes that a subscriber can no longer get. */
 public final class Gaps {
+    private static final int MOST_NAMED = 10;
+
     private Gaps() {}
 
     /** For a table whose capture starts after the place that is described. */
@@ -42,19 +43,24 @@ public final class Gaps {
         return TailraceException.ofTable(
                 ERROR_REASON_CAPTURE_INTERRUPTED,
                 table.name(),
-                "%s is not the table that had this name at %s, whose changes may be lost. Snapshot the table, or leave it out."
+                "%s is not the table that had this name before, so its changes after %s do not continue that one's. Snapshot the table, or leave it out."
                         .formatted(table.name(), lsn));
     }
 
     static TailraceException unproved(List<Table> tables, Lsn lsn) {
         return new TailraceException(
                 ERROR_REASON_CAPTURE_INTERRUPTED,
-                "Several tables that were selected at %s have been replaced, and these may be among them: %s. Snapshot them too, or name the tables to go on with."
+                "Several tables that were selected at %s have been replaced or have traded names, and these may be among them: %s. Snapshot them too, or start again from a snapshot."
                         .formatted(
                                 lsn,
-                                tables.stream()
+                                some(tables.stream()
                                         .map(table -> table.name().toString())
-                                        .collect(Collectors.joining(", "))));
+                                        .toList())));
+    }
+
+    static String some(List<String> names) {
+        return String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
+                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
     }
 
     static TailraceException halfway(Table table, Lsn lsn) {

@@ -1,7 +1,6 @@
 package dev.tailrace.service.selection;
 
 import dev.tailrace.service.catalog.Catalog;
-import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.position.Digest;
@@ -24,7 +23,8 @@ import java.util.stream.Stream;
 
 /**
  * Finds the tables of a position's roster in a catalog, whatever they are called by now. The loss of one is accepted
- * only if a table of its name is to be snapshotted, since that clears the subscriber's copy of it.
+ * only if a table of its name is to be snapshotted, since that clears the subscriber's copy of it. So is a name that
+ * has passed to another table.
  */
 final class RollCall {
     private final Selection selection;
@@ -34,7 +34,9 @@ final class RollCall {
     private final Set<Integer> waiting;
     private final Set<Integer> paused;
     private final Set<Integer> matched;
-    /** Those not yet found in a group, the likeliest members first. */
+    /** The likeliest members first. */
+    private final List<Table> visible;
+    /** Those not yet found in a group. */
     private List<Table> candidates;
 
     /**
@@ -55,63 +57,61 @@ final class RollCall {
         this.waiting = Set.copyOf(waiting);
         this.paused = paused;
         matched = selection.match(catalog).keySet();
-        candidates = catalog.tables().stream()
+        visible = catalog.tables().stream()
                 .filter(table ->
                         matched.contains(table.id()) || selection.grants().allows(table.name()))
                 .sorted(Comparator.comparing((Table table) -> !waited(table)).thenComparing(Table::start))
                 .toList();
+        candidates = visible;
     }
 
     /** The filters, by table id, of the tables that covered the position and were renamed out of the selection. */
     Map<Integer, TableSelection> covering() {
         List<Table> pool = candidates.stream().filter(table -> !waited(table)).toList();
-        Function<Table, Digest> share = table -> Digest.of(table.id());
-        List<Table> members = find(roster.covering().ids(), pool, share)
-                .or(() -> findByName(roster.covering(), pool, share, this::hasAlwaysHadItsName))
-                .orElseThrow(this::blameCovering);
+        List<Table> members =
+                members(roster.covering(), pool, table -> Digest.of(table.id())).orElseThrow(this::blameCovering);
         requirePaused(members.stream().filter(table -> !table.covers(lsn)).toList());
         return take(members);
     }
 
     /** The same for the tables that were ahead of it. Call it second. */
     Map<Integer, TableSelection> ahead() {
-        return take(find(roster.ahead().ids(), candidates, this::shareAhead)
-                .or(() -> findByName(roster.ahead(), candidates, this::shareAhead, table -> false))
-                .orElseThrow(this::blameName));
+        return take(members(roster.ahead(), candidates, this::shareAhead).orElseThrow(this::blameName));
     }
 
     private Digest shareAhead(Table table) {
         return Digest.of(waited(table) ? table.id() : Coverage.firstInstance(table));
     }
 
-    /**
-     * For when others have taken the names of lost members. The ids point out one such table, but not several, and then
-     * all are suspects that are not known to be the same.
-     */
-    private Optional<List<Table>> findByName(
-            Roster.Group group, List<Table> pool, Function<Table, Digest> share, Predicate<Table> same) {
-        return find(group.names(), pool, RollCall::name).filter(members -> {
-            Digest difference = members.stream().map(share).reduce(group.ids(), Digest::minus);
-            Optional<Table> replacement = members.stream()
-                    .filter(table -> difference.plus(share.apply(table)).isOneId())
-                    .findFirst();
-            if (replacement
-                    .filter(table -> table.covers(lsn) && !isPaused(table))
-                    .isPresent()) {
-                throw Gaps.replaced(replacement.get(), lsn);
-            }
-            List<Table> suspects = replacement
-                    .map(List::of)
-                    .orElseGet(() -> members.stream().filter(same.negate()).toList());
-            requirePaused(suspects);
-            return !suspects.isEmpty();
-        });
+    /** The group's own tables or, if some are lost, those that have its names. */
+    private Optional<List<Table>> members(Roster.Group group, List<Table> pool, Function<Table, Digest> share) {
+        Optional<List<Table>> own = find(group.ids(), pool, share);
+        if (own.isPresent() && group(own.get(), share).equals(group)) {
+            return own;
+        }
+        Optional<List<Table>> namesakes = find(group.names(), own.isPresent() ? visible : pool, RollCall::name);
+        namesakes.ifPresent(tables -> requireSuccessorsPaused(group, tables, share));
+        return own.or(() -> namesakes);
     }
 
-    /** A table that was renamed keeps the instance that was named after its former name. */
-    private boolean hasAlwaysHadItsName(Table table) {
-        return table.covers(lsn)
-                && table.wasNamed(NamePattern.parse(table.name().quoted()));
+    /** The digests point out one table that has taken another's name. Of several, they prove none to be the same. */
+    private void requireSuccessorsPaused(Roster.Group group, List<Table> namesakes, Function<Table, Digest> share) {
+        Roster.Group now = group(namesakes, share);
+        Optional<Table> successor = namesakes.stream()
+                .filter(table -> group.differsOnlyIn(now, share.apply(table), name(table)))
+                .findFirst();
+        if (successor.filter(table -> table.covers(lsn) && !isPaused(table)).isPresent()) {
+            throw Gaps.replaced(successor.get(), lsn);
+        }
+        requirePaused(successor.map(List::of).orElse(namesakes));
+    }
+
+    private static Roster.Group group(List<Table> tables, Function<Table, Digest> share) {
+        Roster.Group group = Roster.Group.EMPTY;
+        for (Table table : tables) {
+            group = group.plus(share.apply(table), name(table));
+        }
+        return group;
     }
 
     private void requirePaused(List<Table> tables) {

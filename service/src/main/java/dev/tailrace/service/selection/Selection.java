@@ -194,10 +194,7 @@ public final class Selection {
                 .map(table -> table.name().toString())
                 .sorted()
                 .toList();
-        String known = captured.isEmpty()
-                ? "It has none"
-                : "It has " + String.join(", ", captured.subList(0, Math.min(10, captured.size())))
-                        + (captured.size() > 10 ? " and " + (captured.size() - 10) + " more" : "");
+        String known = captured.isEmpty() ? "It has none" : "It has " + Gaps.some(captured);
         return TailraceException.ofTable(
                 ERROR_REASON_TABLE_NOT_FOUND,
                 name,

@@ -127,6 +127,10 @@ public final class SnapshotFeed implements Feed {
                             .map(id -> facts.catalog().table(id).orElseThrow(() -> Gaps.unnamed(lsn)))
                             .toList();
                     for (Table table : tables) {
+                        if (table.hidden()) {
+                            // Its name is not known, so its copy could not be cleared.
+                            table.instanceAt(lsn).requireReadable();
+                        }
                         if (!table.isWhole() && !table.covers(lsn)) {
                             // Cleanup has overtaken the stream, which must get to the new mark first.
                             streamTarget = table.start();

@@ -60,7 +60,7 @@ class PositionFormatTest {
 
         assertThat(PositionFormat.format(new Position(context, new Cursor(at, 77, 581_577_110, 613_577_224))))
                 .isEqualTo(
-                        "t1.rYDlEIGQp5oAAAAB19TJ9fz5Pnoi8_DSqDeItAAAKM3I.AAAALQAABYAAHQAAAAAAAABNA6uh.AgAAAAIAAAAtAAAFgAAcAiKqKZYkknIIgmMD");
+                        "t1.rYDlEIGQp5oAAAABCTXRNl7lzCgi8_DSqDeItN8UZIcVqTGrAADH6bU.AAAALQAABYAAHQAAAAAAAABNA6uh.AgAAAAIAAAAtAAAFgAAcAiKqKZYkknIIgmMD");
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.tailrace.service.position.Roster;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +36,10 @@ class RollCallTest {
         enable("staging", "dbo_staging");
         serial = 1_000;
         IntStream.range(0, 40).forEach(i -> enable("tAhead" + i, "dbo_tAhead" + i));
+        takePosition();
+    }
+
+    private void takePosition() {
         Coverage coverage = coverage();
         coverage.check(catalog(), POSITION);
         roster = coverage.roster(POSITION, POSITION);
@@ -60,10 +65,7 @@ class RollCallTest {
         tables.remove("t5");
         enable("tNew", "dbo_tNew");
 
-        assertThat(resume(tables.keySet().stream()
-                        .filter(name -> name.startsWith("t"))
-                        .toArray(String[]::new)))
-                .startsWith("A table that was selected");
+        assertThat(resume(selected())).startsWith("A table that was selected");
     }
 
     @Test
@@ -76,15 +78,59 @@ class RollCallTest {
     }
 
     @Test
-    void severalReplacedTablesMustAllBeSnapshottedWithThoseThatCannotBeToldFromThem() {
+    void afterSeveralReplacementsNoTableIsProvedToBeTheSame() {
         swapIn("t5");
         enable("t6", "dbo_t6");
         enable("t7", "dbo_t7");
 
         assertThat(resume()).startsWith("dbo.t7 was not captured");
         assertThat(resume("t7")).startsWith("dbo.t6 was not captured");
-        assertThat(resume("t6", "t7")).contains("among them: dbo.tCustom, dbo.t5.");
-        assertThat(resume("t5", "t6", "t7", "tCustom")).isEqualTo("resumed");
+        assertThat(resume("t5", "t6", "t7", "tCustom")).contains("among them: dbo.t0, dbo.t1,", " and 287 more.");
+        assertThat(resume(selected())).isEqualTo("resumed");
+    }
+
+    /** Instances are named after any of the tables, as they are after earlier renames. */
+    @Test
+    void noResumeLeavesALostOrSwappedTableUncleared() {
+        Random random = new Random(2027);
+        int recovered = 0;
+        for (int run = 0; run < 5_000; run++) {
+            tables.clear();
+            List<String> names = List.of("t0", "t1", "t2", "t3").subList(0, 2 + random.nextInt(3));
+            for (String name : names) {
+                serial = (random.nextInt(4) == 0 ? 2_000 : 0) + 10 * tables.size();
+                enable(name, "dbo_t" + random.nextInt(names.size()));
+            }
+            takePosition();
+            Map<String, Table> before = Map.copyOf(tables);
+            serial = 3_000;
+            for (int step = random.nextInt(3); step >= 0; step--) {
+                String one = names.get(random.nextInt(names.size()));
+                String other = names.get(random.nextInt(names.size()));
+                Table displaced = tables.get(other);
+                rename(tables.get(one), other);
+                if (random.nextBoolean()) {
+                    rename(displaced, one);
+                } else {
+                    enable(one, "dbo_" + one);
+                }
+            }
+            List<String> changed = names.stream()
+                    .filter(name -> tables.get(name).id() != before.get(name).id())
+                    .toList();
+            String[] snapshotted =
+                    names.stream().filter(name -> random.nextInt(4) > 0).toArray(String[]::new);
+
+            if (resume(snapshotted).equals("resumed") && !changed.isEmpty()) {
+                assertThat(snapshotted).as("run %d", run).containsAll(changed);
+                recovered++;
+            }
+        }
+        assertThat(recovered).isGreaterThan(500);
+    }
+
+    private String[] selected() {
+        return tables.keySet().stream().filter(name -> name.startsWith("t")).toArray(String[]::new);
     }
 
     private void enable(String name, String instance) {
@@ -93,8 +139,11 @@ class RollCallTest {
     }
 
     private void swapIn(String name) {
-        Table staging = tables.remove("staging");
-        put(name, staging.id(), "dbo_staging", staging.start());
+        rename(tables.remove("staging"), name);
+    }
+
+    private void rename(Table table, String name) {
+        put(name, table.id(), table.oldest().instance().name(), table.start());
     }
 
     private void put(String name, int id, String instanceName, Lsn start) {

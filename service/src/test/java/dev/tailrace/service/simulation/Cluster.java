@@ -103,8 +103,13 @@ final class Cluster {
     }
 
     void rename(String name) {
+        rename(name, primary().table(name).name + UserTable.RENAMED);
+    }
+
+    /** Only a staged test can give a table any name, since the oracle must be able to read the first one from it. */
+    void rename(String name, String to) {
         namedAt.put(name, events.size());
-        happen(server -> server.table(name).name += UserTable.RENAMED, "rename", name);
+        happen(server -> server.table(name).name = to, "rename", name, to);
     }
 
     void addColumn(String name) {

@@ -152,8 +152,12 @@ class FakeSession implements CaptureSession {
 
     private NavigableMap<Long, Map<String, Object>> sourceTable(Instance instance) {
         String name = instance.table().name();
-        UserTable table = server.table(UserTable.firstName(name));
-        return require(instance, Optional.of(table).filter(found -> found.name.equals(name))).rows;
+        return require(
+                        instance,
+                        server.tables.values().stream()
+                                .filter(table -> table.name.equals(name))
+                                .findFirst())
+                .rows;
     }
 
     private <T> T require(Instance instance, Optional<T> object) {

@@ -2,12 +2,16 @@ package dev.tailrace.service.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.service.catalog.Grants;
+import dev.tailrace.service.catalog.Table;
+import dev.tailrace.service.catalog.TableName;
 import dev.tailrace.service.encoding.Messages;
 import dev.tailrace.service.position.Lsn;
 import dev.tailrace.testing.Write;
 import dev.tailrace.v1.Start;
 import dev.tailrace.v1.SubscribeRequest;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -220,6 +224,122 @@ class GapsTest extends Staged {
         db.captureAll();
 
         assertThat(follow(from(after(position), "a", "b")).ids()).containsExactly(1L);
+    }
+
+    @Test
+    void cleanupOfATableThatWasAheadIsNoticedThoughItWasRenamed() {
+        enableAheadOfTheHead();
+        String position = follow(from(EARLIEST, "b")).hangUp();
+        insert("b", 1, 1);
+        db.rename("b");
+        Lsn last = insert("b", 2, 2);
+        db.captureAll();
+        db.raiseMarks(last, instance -> true);
+        db.purge();
+
+        assertThat(follow(from(after(position), "b")).error()).isEqualTo("POSITION_EXPIRED dbo.b_renamed");
+    }
+
+    @Test
+    void aRotationOfTablesIsAcceptedOnlyWhenEveryNameThatChangedHandsIsCleared() {
+        track("archive", "current");
+        String position = follow(from(EARLIEST)).hangUp();
+        db.disable("archive", 0);
+        db.rename("current", "archive");
+        track("next");
+        db.rename("next", "current");
+
+        assertBothMustBeSnapshotted(position, "current", "archive");
+    }
+
+    @Test
+    void tablesThatSwapNamesInterruptTheirSubscribersUntilBothAreCleared() {
+        track("a", "b");
+        Tap live = follow(from(EARLIEST));
+        db.rename("a", "b");
+        db.rename("b", "a");
+        insert("a", 1, 1);
+        capture();
+
+        assertThat(live.error()).isEqualTo("CAPTURE_INTERRUPTED dbo.b");
+        assertThat(live.ids()).isEmpty();
+        assertBothMustBeSnapshotted(live.position, "a", "b");
+    }
+
+    @Test
+    void aTableThatTakesTheNameOfOneThatWasRenamedMustBeSnapshotted() {
+        track("t", "staging");
+        insert("staging", 1, 1);
+        db.captureAll();
+        Tap live = follow(from(EARLIEST, "t"));
+        String position = live.position;
+        db.rename("t");
+        insert("t", 2, 2);
+        capture();
+        db.rename("staging", "t");
+        insert("staging", 3, 3);
+        capture();
+
+        assertThat(live.error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t");
+        assertThat(follow(from(after(position), "t")).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t");
+        assertThat(follow(from(after(position), "t").addSnapshotTables("t")).ids())
+                .containsExactly(2L, 1L, 3L);
+    }
+
+    private void assertBothMustBeSnapshotted(String position, String one, String other) {
+        for (List<String> tooFew : List.of(List.<String>of(), List.of(one), List.of(other))) {
+            assertThat(follow(from(after(position)).addAllSnapshotTables(tooFew))
+                            .error())
+                    .as("with a snapshot of %s", tooFew)
+                    .startsWith("CAPTURE_INTERRUPTED");
+        }
+        Tap both = follow(from(after(position)).addSnapshotTables(one).addSnapshotTables(other));
+        assertThat(both.error()).isEqualTo("none");
+        assertThat(both.messages)
+                .flatMap(message -> message.getBatch().getClearedList())
+                .containsExactlyInAnyOrder("dbo." + one, "dbo." + other);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTableThatWaitsForItsSnapshotDoesNotShowANameThatIsNotGranted(boolean resumes) {
+        replica().grants = new AllBut("secret");
+        track("t");
+        Tap tap = open(from(SNAPSHOT, "t"));
+        tap.stallsAfter = 0;
+        settle();
+        db.rename("t", "secret");
+        if (resumes) {
+            tap = open(from(after(tap.messages.get(0).getStarted().getPosition()), "t"));
+        } else {
+            tap.readOn();
+        }
+        settle();
+
+        assertThat(tap.messages + " " + tap.failure).doesNotContain("secret");
+        assertThat(tap.error()).isEqualTo(resumes ? "CAPTURE_INTERRUPTED t" : "PERMISSION_DENIED dbo.t");
+    }
+
+    private record AllBut(String denied) implements Grants {
+        @Override
+        public boolean allows(TableName table) {
+            return !table.equals(new TableName("dbo", denied));
+        }
+
+        @Override
+        public boolean allows(TableName table, String column) {
+            return allows(table);
+        }
+
+        @Override
+        public boolean allowsEveryColumn(TableName table) {
+            return allows(table);
+        }
+
+        @Override
+        public boolean mayBe(Table hidden) {
+            return true;
+        }
     }
 
     private void enableAheadOfTheHead() {

@@ -53,6 +53,26 @@ final class Mishaps {
         }
     }
 
+    /**
+     * Subscribers meet a table that capture has not reached, and are kept away while it is renamed and cleaned up. Chance
+     * alone hardly ever brings all of that together.
+     */
+    void overtakeANewTable() {
+        String table = dice.pick(cluster.primary().tables.keySet());
+        job.running = false;
+        disable(table);
+        cluster.enable(table);
+        loop.after(dice.among(100, 400), () -> links.forEach(link -> link.down = true));
+        loop.after(1_600, () -> {
+            cluster.rename(table);
+            cluster.writeIdleEntry();
+            cluster.raiseMarks(cluster.primary().head().lsn(), instance -> true);
+            cluster.purge();
+            job.running = true;
+            links.forEach(link -> link.down = false);
+        });
+    }
+
     /** What has begun still runs its course. */
     void stop() {
         over = true;
@@ -81,10 +101,14 @@ final class Mishaps {
     }
 
     private void interrupt(String table) {
+        disable(table);
+        enableSoon(table);
+    }
+
+    private void disable(String table) {
         while (instances(table) > 0) {
             cluster.disable(table, 0);
         }
-        enableSoon(table);
     }
 
     private void recreate(String table) {

@@ -23,6 +23,7 @@ final class Replica {
     final Link link;
     final Limits limits;
     final Source source;
+    Grants grants = Grants.ALL;
 
     Replica(Link link, SourceOptions options, int batchBytes) {
         this.link = link;
@@ -33,7 +34,7 @@ final class Replica {
 
     Call subscribe(SubscribeRequest request, Call.Listener listener) {
         Call call = new Call(link.loop, listener);
-        new Subscription(source, request, Grants.ALL, limits).messages().subscribe(call);
+        new Subscription(source, request, grants, limits).messages().subscribe(call);
         return call;
     }
 }

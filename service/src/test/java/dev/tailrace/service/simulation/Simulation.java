@@ -31,11 +31,13 @@ final class Simulation {
     private final CaptureJob job = new CaptureJob(loop, cluster);
     private final List<Subscriber> subscribers = new ArrayList<>();
     private final Workload workload;
+    private final boolean overtakes;
     private boolean stormy = true;
 
     Simulation(long seed, Bug bug) {
         this.bug = bug;
         dice = new Dice(seed);
+        overtakes = seed % 11 == 0;
         workload = new Workload(dice, cluster);
     }
 
@@ -110,6 +112,9 @@ final class Simulation {
         // Compiling a predicate takes longer than a whole run.
         boolean usesPredicates = dice.oneIn(25);
         int mishapOdds = dice.among(3, 8, 20);
+        if (overtakes) {
+            mishaps.overtakeANewTable();
+        }
         for (int step = 0; step < STORM_STEPS; step++) {
             if (subscribers.size() < 5 && dice.oneIn(step < 3 ? 2 : 12)) {
                 subscribers.add(new Subscriber(

@@ -81,6 +81,11 @@ class SimulationTest {
     }
 
     @Test
+    void aRestoreDoesNoHarmWhileEveryTableWaitsForItsSnapshot() {
+        assertThatCode(() -> run(867, false)).doesNotThrowAnyException();
+    }
+
+    @Test
     void aSeedRunsTheSameEveryTime() {
         Simulation first = run(7, false);
         Simulation second = run(7, false);

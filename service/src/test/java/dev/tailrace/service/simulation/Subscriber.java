@@ -181,9 +181,12 @@ final class Subscriber implements Call.Listener {
         int taken = stopsInside ? 1 + dice.below(changes.size()) : changes.size();
         position = stopsInside ? changes.get(taken - 1).position() : batch.getPosition();
         Position reached = PositionFormat.parse(position);
-        batch.getClearedList()
-                .forEach(table -> journal.cleared(
-                        UserTable.firstName(table), reached.cursor().lsn()));
+        List<String> cleared =
+                batch.getClearedList().stream().map(UserTable::firstName).toList();
+        if (cluster.histories().size() > 1 && cleared.containsAll(wish.filters.keySet())) {
+            journal.startAfresh();
+        }
+        cleared.forEach(table -> journal.cleared(table, reached.cursor().lsn()));
         journal.reach(reached);
         for (Ddl ddl : batch.getDdlList()) {
             run.reached.add("ddl");
