@@ -30,6 +30,14 @@ public record Roster(Group covering, Group ahead, Lsn horizon) {
             return pairs.minus(other.pairs).plus(Digest.pair(id, name)).equals(Digest.pair(formerId, name));
         }
 
+        /** Whether all by which the other group differs is that a table has taken the name of one that got a new one. */
+        public boolean differsOnlyInMove(Group other, Digest id, Digest name, Digest displacedId, Digest newName) {
+            Digest givenUp = names.minus(other.names).plus(newName);
+            Digest before = Digest.pair(id, givenUp).plus(Digest.pair(displacedId, name));
+            Digest after = Digest.pair(id, name).plus(Digest.pair(displacedId, newName));
+            return pairs.minus(before).equals(other.pairs.minus(after));
+        }
+
         public int count() {
             return ids.count();
         }

@@ -71,6 +71,11 @@ public final class Coverage {
         layout = -1;
     }
 
+    /** Whether the table has been selected, paused or not, under whatever name it has now. */
+    public boolean isChosen(int tableId) {
+        return chosen.containsKey(tableId);
+    }
+
     public boolean follows(int tableId) {
         return followed.containsKey(tableId);
     }

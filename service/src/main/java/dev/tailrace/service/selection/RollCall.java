@@ -1,6 +1,7 @@
 package dev.tailrace.service.selection;
 
 import dev.tailrace.service.catalog.Catalog;
+import dev.tailrace.service.catalog.NamePattern;
 import dev.tailrace.service.catalog.Table;
 import dev.tailrace.service.error.TailraceException;
 import dev.tailrace.service.position.Digest;
@@ -27,6 +28,9 @@ import java.util.stream.Stream;
  * has passed to another table.
  */
 final class RollCall {
+    /** Bounds the pairs of tables that one resume tries. */
+    private static final int MOST_DISPLACED = 50;
+
     private final Selection selection;
     private final Catalog catalog;
     private final Lsn lsn;
@@ -91,7 +95,31 @@ final class RollCall {
         }
         Optional<List<Table>> namesakes = find(group.names(), own.isPresent() ? visible : pool, RollCall::name);
         namesakes.ifPresent(tables -> requireSuccessorsPaused(group, tables, share));
+        if (own.isPresent() && namesakes.isEmpty()) {
+            requireMovedInPaused(group, own.get(), share);
+        }
         return own.or(() -> namesakes);
+    }
+
+    /** For a member that has given up its name for that of another, as a staging table does. */
+    private void requireMovedInPaused(Roster.Group group, List<Table> members, Function<Table, Digest> share) {
+        Roster.Group now = group(members, share);
+        List<Table> likelyRenamed = members.stream()
+                .sorted(Comparator.comparing(
+                        table -> table.wasNamed(NamePattern.parse(table.name().quoted()))))
+                .limit(MOST_DISPLACED)
+                .toList();
+        for (Table table : members) {
+            Digest id = share.apply(table);
+            Digest name = name(table);
+            for (Table displaced : likelyRenamed) {
+                if (table.id() != displaced.id()
+                        && !isPaused(table)
+                        && group.differsOnlyInMove(now, id, name, share.apply(displaced), name(displaced))) {
+                    throw Gaps.replaced(table, lsn);
+                }
+            }
+        }
     }
 
     /** The digests point out one table that has taken another's name. Of several, they prove none to be the same. */
@@ -139,7 +167,8 @@ final class RollCall {
                 .flatMap(selected -> Stream.of(
                         guess(pool, selected, digest.count()),
                         guess(pool, selected.and(table -> table.covers(lsn)), pool.size()),
-                        guess(pool, selected.and(table -> table.covers(lsn) || isPaused(table)), pool.size())))
+                        guess(pool, selected.and(table -> table.covers(lsn) || isPaused(table)), pool.size()),
+                        guess(pool, selected, pool.size())))
                 .distinct()
                 .map(guess -> Subsets.find(digest, shares, guess))
                 .flatMap(Optional::stream)

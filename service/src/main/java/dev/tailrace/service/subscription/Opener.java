@@ -38,6 +38,9 @@ import java.util.Set;
 
 /** Checks a request, proves its start against the database, and puts together the feed that serves it. */
 final class Opener {
+    private static final String NOT_SELECTED =
+            "The tables to snapshot must be among the selected ones, and at least one.";
+
     private final Source source;
     private final SubscribeRequest request;
     private final boolean asRecorded;
@@ -129,12 +132,14 @@ final class Opener {
 
     private Uni<Proved> prove(CaptureSession session, Catalog catalog) {
         Coverage coverage = new Coverage(selection);
-        Optional<Position.Copying> snapshot = snapshot(catalog);
+        List<Integer> asked = askedToCopy(catalog);
+        Optional<Position.Copying> snapshot = snapshot(catalog, asked);
         snapshot.ifPresent(state -> coverage.setPaused(state.waiting()));
         return start(new Starts(source.name(), session, catalog, coverage), catalog, coverage)
                 .call(() -> request.getEnd().hasTime() ? findEnd(session) : Steps.done())
                 .map(opening -> {
                     coverage.check(catalog, opening.cursor().lsn());
+                    refuse(!asked.stream().allMatch(coverage::isChosen), NOT_SELECTED);
                     return new Proved(coverage, opening, snapshot);
                 });
     }
@@ -174,20 +179,24 @@ final class Opener {
         }
     }
 
+    /** A position may follow tables that were renamed out of its selection, which only its roll call can tell. */
+    private List<Integer> askedToCopy(Catalog catalog) {
+        if (request.getSnapshotTablesCount() == 0 && !request.getStart().hasSnapshot()) {
+            return List.of();
+        }
+        Selection asked = request.getStart().hasSnapshot()
+                ? selection
+                : Selection.ofNames(source.name(), request.getSnapshotTablesList(), selection.grants());
+        List<Integer> ids = asked.require(catalog).stream().map(Table::id).toList();
+        boolean mayBeSelected =
+                hasSameSelection() || selection.match(catalog).keySet().containsAll(ids);
+        refuse(request.getSnapshotTablesCount() > 0 && (ids.isEmpty() || !mayBeSelected), NOT_SELECTED);
+        return ids;
+    }
+
     /** The position's unfinished snapshot, with the tables that this request adds to it. */
-    private Optional<Position.Copying> snapshot(Catalog catalog) {
-        List<Table> asked = request.getStart().hasSnapshot()
-                ? selection.require(catalog)
-                : request.getSnapshotTablesCount() == 0
-                        ? List.of()
-                        : Selection.ofNames(source.name(), request.getSnapshotTablesList(), selection.grants())
-                                .require(catalog);
+    private Optional<Position.Copying> snapshot(Catalog catalog, List<Integer> ids) {
         Set<Integer> selected = selection.match(catalog).keySet();
-        List<Integer> ids =
-                asked.stream().map(Table::id).filter(selected::contains).toList();
-        refuse(
-                request.getSnapshotTablesCount() > 0 && (ids.isEmpty() || ids.size() < asked.size()),
-                "The tables to snapshot must be among the selected ones, and at least one.");
         Optional<Position.Copying> unfinished = task(Position.Copying.class)
                 .map(state -> state.keeping(id -> hasSameSelection() || selected.contains(id)))
                 // Tables that have gone since are the business of the checks on coverage.

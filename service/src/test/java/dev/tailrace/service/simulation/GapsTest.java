@@ -13,6 +13,7 @@ import dev.tailrace.v1.SubscribeRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -284,6 +285,61 @@ class GapsTest extends Staged {
         assertThat(follow(from(after(position), "t")).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t");
         assertThat(follow(from(after(position), "t").addSnapshotTables("t")).ids())
                 .containsExactly(2L, 1L, 3L);
+    }
+
+    @Test
+    void aTableThatWasRenamedOutOfTheSelectionCanBeSnapshotted() {
+        track("t", "staging", "other");
+        String position = follow(from(EARLIEST, "t")).hangUp();
+        db.rename("t", "staging");
+        db.rename("staging", "t");
+        position = follow(from(after(position), "t").addSnapshotTables("t")).hangUp();
+        db.rename("t", "t");
+        db.rename("staging", "staging");
+        insert("staging", 1, 1);
+        db.captureAll();
+        SubscribeRequest.Builder recovery = from(after(position), "t").addSnapshotTables("t");
+        assertThat(follow(recovery).failure.orElseThrow()).hasMessageContaining("among them: dbo.staging.");
+
+        Tap both = follow(recovery.addSnapshotTables("staging"));
+
+        assertThat(both.error()).isEqualTo("none");
+        assertThat(both.ids()).containsExactly(1L);
+        String interrupted = both.messages.get(0).getStarted().getPosition();
+        assertThat(follow(from(after(interrupted), "t")).messages)
+                .flatMap(message -> message.getBatch().getClearedList())
+                .containsExactlyInAnyOrder("dbo.t", "dbo.staging");
+        assertThat(follow(recovery.addSnapshotTables("other")).error()).isEqualTo("INVALID_REQUEST");
+    }
+
+    @Test
+    void twoNewTablesThatTakeTheNamesOfRenamedOnesAreNoticedAmongMany() {
+        track(IntStream.range(0, 200).mapToObj(i -> "t" + i).toArray(String[]::new));
+        String position = follow(from(EARLIEST)).hangUp();
+        for (String name : List.of("t0", "t1")) {
+            db.rename(name);
+            track("next_" + name);
+            db.rename("next_" + name, name);
+        }
+
+        assertThat(follow(from(after(position))).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t1");
+        assertThat(follow(from(after(position)).addSnapshotTables("*")).error()).isEqualTo("none");
+    }
+
+    @Test
+    void aSelectedStagingTableThatIsRenamedIntoPlaceMustBeSnapshotted() {
+        track("a", "t", "staging");
+        Tap live = follow(from(EARLIEST));
+        db.rename("t");
+        db.rename("staging", "t");
+        insert("staging", 1, 1);
+        capture();
+
+        assertThat(live.error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t");
+        assertThat(follow(from(after(live.position))).error()).isEqualTo("CAPTURE_INTERRUPTED dbo.t");
+        Tap recovered = follow(from(after(live.position)).addSnapshotTables("t"));
+        assertThat(recovered.error()).isEqualTo("none");
+        assertThat(recovered.ids()).containsExactly(1L);
     }
 
     private void assertBothMustBeSnapshotted(String position, String one, String other) {
