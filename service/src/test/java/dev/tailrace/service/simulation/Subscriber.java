@@ -42,6 +42,7 @@ final class Subscriber implements Call.Listener {
     private String position = "";
     private Lsn complete = Lsn.ZERO;
     private Lsn headAtCall;
+    private int historiesBefore;
     private long askedAt;
     private boolean started;
     private boolean caughtUp;
@@ -55,6 +56,7 @@ final class Subscriber implements Call.Listener {
         cluster = run.cluster;
         journal = new Journal(cluster, wish);
         eventsBefore = cluster.secondary().events;
+        historiesBefore = cluster.histories().size();
         pauseMillis = dice.among(1, 1, 10, 60);
         patience = dice.among(4, 15, 1_000);
         connect();
@@ -183,7 +185,9 @@ final class Subscriber implements Call.Listener {
         Position reached = PositionFormat.parse(position);
         List<String> cleared =
                 batch.getClearedList().stream().map(UserTable::firstName).toList();
-        if (cluster.histories().size() > 1 && cleared.containsAll(wish.filters.keySet())) {
+        if (cluster.histories().size() > historiesBefore && cleared.containsAll(wish.filters.keySet())) {
+            // A restore does no harm to a subscriber that keeps nothing from before it.
+            historiesBefore = cluster.histories().size();
             journal.startAfresh();
         }
         cleared.forEach(table -> journal.cleared(table, reached.cursor().lsn()));
