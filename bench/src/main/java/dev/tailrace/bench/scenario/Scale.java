@@ -12,7 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 
-/** Ten times the backlog, tables or subscribers. The larger case runs first, and once more unmeasured before that. */
+/** Ten times the backlog, tables or subscribers. The two cases take turns, and the shortest time of each counts. */
 final class Scale {
     /** Small enough that the smaller backlog fills it, and that no pass is served from it. */
     private static final String CACHE = "-Dtailrace.cache-size=4M";
@@ -41,8 +41,8 @@ final class Scale {
             compare(
                     bench,
                     "backlog",
-                    tailrace.drain(large, history.remainders().get(0)),
-                    tailrace.drain(small, history.remainders().get(1)));
+                    () -> tailrace.drain(large, history.remainders().get(0)),
+                    () -> tailrace.drain(small, history.remainders().get(1)));
             bench.report().figure("scale-backlog-live-heap", largeHeap, "MB");
             bench.report().atMost("scale-backlog-live-heap-10x-vs-1x", largeHeap / smallHeap, 1.1);
         }
@@ -54,29 +54,26 @@ final class Scale {
         int rows = bench.size(1_000, 300);
         try (Database many = bench.database(Layout.PLAIN, tables);
                 Database few = bench.database(Layout.PLAIN, tables / 10);
-                Tailrace tailrace = bench.tailrace(List.of(many, few), List.of(), List.of())) {
-            Callable<Pass> large = () -> busy(tailrace, many, tables, rows);
-            large.call();
-            busy(tailrace, few, tables / 10, rows);
-            compare(bench, "tables", large.call(), busy(tailrace, few, tables / 10, rows));
+                Tailrace tailrace = bench.tailrace(List.of(many, few), List.of(CACHE), List.of())) {
+            compare(bench, "tables", busy(tailrace, many, tables, rows), busy(tailrace, few, tables / 10, rows));
         }
     }
 
-    private static Pass busy(Tailrace tailrace, Database database, int tables, int rows) throws Exception {
+    private static Callable<Pass> busy(Tailrace tailrace, Database database, int tables, int rows) throws Exception {
         Job job = tailrace.from(database, database.head());
-        return tailrace.drain(job, database.insert(tables * rows, Backlog.PER_TRANSACTION, tables));
+        Sum written = database.insert(tables * rows, Backlog.PER_TRANSACTION, tables);
+        return () -> Shapes.uncached(tailrace.drain(job, written), 1);
     }
 
     private static void subscribers(Bench bench) throws Exception {
         int changes = bench.size(100_000, 10_000);
         try (Database database = bench.database();
                 Tailrace tailrace = bench.tailraceForCrowd(database)) {
-            crowd(tailrace, database, 100, changes);
             compare(
                     bench,
                     "subscribers",
-                    crowd(tailrace, database, 100, changes),
-                    crowd(tailrace, database, 10, changes));
+                    () -> crowd(tailrace, database, 100, changes),
+                    () -> crowd(tailrace, database, 10, changes));
         }
     }
 
@@ -86,9 +83,15 @@ final class Scale {
         return tailrace.drain(Collections.nCopies(subscribers, job), Collections.nCopies(subscribers, written));
     }
 
-    private static void compare(Bench bench, String what, Pass large, Pass small) {
-        bench.report().figure("scale-" + what + "-time-1x", small.seconds(), "s");
-        bench.report().figure("scale-" + what + "-time-10x", large.seconds(), "s");
-        bench.report().atMost("scale-" + what + "-time-10x-vs-1x", large.seconds() / small.seconds(), 10);
+    private static void compare(Bench bench, String what, Callable<Pass> large, Callable<Pass> small) throws Exception {
+        double longer = Double.POSITIVE_INFINITY;
+        double shorter = Double.POSITIVE_INFINITY;
+        for (int pass = 0; pass <= bench.warmPasses(); pass++) {
+            longer = Math.min(longer, large.call().seconds());
+            shorter = Math.min(shorter, small.call().seconds());
+        }
+        bench.report().figure("scale-" + what + "-time-1x", shorter, "s");
+        bench.report().figure("scale-" + what + "-time-10x", longer, "s");
+        bench.report().atMost("scale-" + what + "-time-10x-vs-1x", longer / shorter, 10);
     }
 }
