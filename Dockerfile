@@ -1,10 +1,10 @@
-FROM --platform=$BUILDPLATFORM maven:3.9-eclipse-temurin-17 AS build
+FROM --platform=$BUILDPLATFORM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dfast -DskipTests -pl service,cli -am package
 RUN mkdir /tailrace && tar -xzf "$(packaging/archive)" -C /tailrace --strip-components=1
 
-FROM eclipse-temurin:21-jre
+FROM eclipse-temurin:25-jre
 COPY --from=build /tailrace /opt/tailrace
 # The service refuses this address until callers are configured, or tailrace.allow-unauthenticated is set.
 # Half the memory is heap, since the drivers and gRPC keep their buffers outside it.

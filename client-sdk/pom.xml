@@ -12,6 +12,11 @@
   <artifactId>tailrace-client-sdk</artifactId>
   <name>Tailrace Java SDK</name>
 
+  <properties>
+    <!-- The SDK runs inside other people's applications. -->
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>
@@ -40,7 +45,7 @@
     <dependency>
       <groupId>io.smallrye.certs</groupId>
       <artifactId>smallrye-certificate-generator</artifactId>
-      <version>0.9.2</version>
+      <version>0.9.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -57,6 +62,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- TestNG comes with the Reactive Streams TCK, which a JUnit test runs. -->
+          <excludeJUnit5Engines>testng</excludeJUnit5Engines>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -83,7 +95,7 @@
       -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <phase>install</phase>
@@ -95,7 +107,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
+        <version>3.12.0</version>
         <executions>
           <execution>
             <phase>install</phase>
@@ -170,7 +182,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
+        <version>3.2.0</version>
         <executions>
           <execution>
             <id>default-install</id>

@@ -58,7 +58,6 @@
               </goals>
               <configuration>
                 <includeScope>runtime</includeScope>
-                <silent>true</silent>
               </configuration>
             </execution>
           </executions>

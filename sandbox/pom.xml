@@ -16,8 +16,6 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <!-- Pinned: the engine uses internal API. -->
-      <version>2.4.240</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -39,6 +37,7 @@
     <dependency>
       <groupId>com.microsoft.sqlserver</groupId>
       <artifactId>mssql-jdbc</artifactId>
+      <version>${mssql-jdbc.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -29,12 +29,13 @@
     <dependency>
       <groupId>com.microsoft.sqlserver</groupId>
       <artifactId>mssql-jdbc</artifactId>
+      <version>${mssql-jdbc.version}</version>
     </dependency>
     <!-- mssql-jdbc loads these for Entra ID logins only. The JDK's HTTP client spares them a Netty of their own. -->
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-identity</artifactId>
-      <version>1.18.1</version>
+      <version>1.19.1</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -46,7 +47,7 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-core-http-jdk-httpclient</artifactId>
-      <version>1.1.0</version>
+      <version>1.4.0</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -64,23 +65,23 @@
     <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
-      <version>0.11.1</version>
+      <version>0.15.0</version>
     </dependency>
-    <!-- SQL Server names its zone in Windows terms, and ICU has the table that maps those. -->
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>
+    <!-- SQL Server names its zone in Windows terms, and ICU has the table that maps those. -->
     <dependency>
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
-      <version>77.1</version>
+      <version>79.1</version>
     </dependency>
     <!-- Net changes spill to disk. -->
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2-mvstore</artifactId>
-      <version>2.4.240</version>
+      <version>${h2.version}</version>
     </dependency>
     <dependency>
       <groupId>org.bitbucket.b_c</groupId>

@@ -21,13 +21,13 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          java-version: 25
       - name: Take the version from the tag
         run: |
           version=${GITHUB_REF_NAME#v}
           image=ghcr.io/${GITHUB_REPOSITORY,,}
           printf 'VERSION=%s\nIMAGE=%s\n' "$version" "$image" >>"$GITHUB_ENV"
-          ./mvnw -B org.codehaus.mojo:versions-maven-plugin:2.18.0:set "-DnewVersion=$version" -DgenerateBackupPoms=false
+          ./mvnw -B org.codehaus.mojo:versions-maven-plugin:2.26.1:set "-DnewVersion=$version" -DgenerateBackupPoms=false
           sed -i "s|^    newTag: .*|    newName: $image\n    newTag: $version|" k8s/base/kustomization.yaml
       - run: ./mvnw -B verify
       - name: Pack the archive

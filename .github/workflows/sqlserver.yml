@@ -23,7 +23,7 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          java-version: 25
           cache: maven
       # Running the image accepts Microsoft's licence for the Developer edition.
       - run: >-

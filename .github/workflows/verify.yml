@@ -10,25 +10,20 @@ permissions:
 
 jobs:
   verify:
-    name: JDK ${{ matrix.java }}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        java: [17, 25]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: ${{ matrix.java }}
+          java-version: 25
           cache: maven
       - run: ./mvnw -B verify
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: logs-jdk-${{ matrix.java }}
+          name: logs
           path: |
             **/target/surefire-reports
             src/test/target/logs

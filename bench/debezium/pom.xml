@@ -20,7 +20,7 @@
 
   <dependencyManagement>
     <dependencies>
-      <!-- Replaces the parent's entry with one that is no import, so that Debezium gets the versions it asks for. -->
+      <!-- Replaces the parent's entries with ones that are no imports, so that Debezium gets the versions it asks for. -->
       <dependency>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-bom</artifactId>
@@ -29,14 +29,11 @@
         <scope>provided</scope>
       </dependency>
       <dependency>
-        <groupId>org.junit.jupiter</groupId>
-        <artifactId>junit-jupiter</artifactId>
-        <version>6.0.3</version>
-      </dependency>
-      <dependency>
-        <groupId>org.awaitility</groupId>
-        <artifactId>awaitility</artifactId>
-        <version>4.3.0</version>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>${jackson.version}</version>
+        <type>pom</type>
+        <scope>provided</scope>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -19,8 +19,8 @@
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-web</artifactId>
-      <version>3.5.16</version>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+      <version>4.2.1</version>
     </dependency>
   </dependencies>
 

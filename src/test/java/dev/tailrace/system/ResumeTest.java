@@ -96,7 +96,7 @@ class ResumeTest extends SystemTest {
             assertThat(its)
                     .extracting(change -> change.transaction().lsn().text())
                     .containsOnly(commit);
-            Change last = its.get(its.size() - 1);
+            Change last = its.getLast();
             assertThat(ids(read(after(last.position()))))
                     .isEqualTo(range(last.row().getInt("id") + 1, all.size()));
         }

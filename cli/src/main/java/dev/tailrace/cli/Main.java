@@ -31,7 +31,6 @@ public final class Main {
     public static void main(String[] args) {
         // gRPC logs stack traces for failures that are reported here in one line.
         LogManager.getLogManager().reset();
-        hushUnsafeWarning();
         System.exit(run(Terminal.system(), args));
     }
 
@@ -58,7 +57,7 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
-                .setParameterExceptionHandler((mistake, unused) -> {
+                .setParameterExceptionHandler((mistake, _) -> {
                     terminal.note("INVALID_ARGUMENT: %s. See '%s --help'."
                             .formatted(
                                     mistake.getMessage(),
@@ -68,20 +67,6 @@ public final class Main {
                 .setExecutionExceptionHandler(
                         (failure, command, parsed) -> report(terminal, failure, command.getCommand()))
                 .execute(args);
-    }
-
-    /**
-     * From Java 24 on, protobuf's use of Unsafe puts four lines on standard error. A jar's manifest cannot pass the JVM
-     * flag that stops them, so this marks the warning as given.
-     */
-    private static void hushUnsafeWarning() {
-        try {
-            java.lang.reflect.Field warned = Class.forName("sun.misc.Unsafe").getDeclaredField("memoryAccessWarned");
-            warned.setAccessible(true);
-            warned.setBoolean(null, true);
-        } catch (ReflectiveOperationException | RuntimeException olderOrStricterJava) {
-            // At worst the warning is printed.
-        }
     }
 
     private static int report(Terminal terminal, Exception failure, Object command) {

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What the command sees of the world. Everything is written as UTF-8.
@@ -86,16 +87,7 @@ record Terminal(
         return answer != null && answer.strip().matches("(?i)y|yes");
     }
 
-    @SuppressWarnings("SystemConsoleNull")
     private static boolean isTerminal() {
-        Console console = System.console();
-        try {
-            // From Java 22 on, there can be a console although the output is redirected.
-            return console != null
-                    && (Runtime.version().feature() < 22
-                            || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Console.isTerminal is missing", e);
-        }
+        return Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
     }
 }

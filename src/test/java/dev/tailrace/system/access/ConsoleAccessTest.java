@@ -129,7 +129,7 @@ class ConsoleAccessTest {
         List<JsonNode> lines =
                 new ConsoleApi(guarded.service, token).lines("tail", "{'source':'main','start':{'now':{}}}");
 
-        assertThat(lines.get(lines.size() - 1).at("/error/reason").asText()).isEqualTo("TOKEN_EXPIRED");
+        assertThat(lines.getLast().at("/error/reason").asText()).isEqualTo("TOKEN_EXPIRED");
     }
 
     @Test

@@ -111,7 +111,7 @@ class HiddenColumnsTest {
     @Test
     void anotherCallersPositionOpensNoTable(Guarded guarded) throws Exception {
         List<SubscribeResponse> all = read(guarded, "reader", ALL);
-        String position = all.get(all.size() - 1).getBatch().getPosition();
+        String position = all.getLast().getBatch().getPosition();
 
         assertThat(refusal(guarded, "start { position: '" + position + "' }").getDescription())
                 .doesNotContain(HIDDEN);

@@ -134,7 +134,7 @@ public final class Collector implements AutoCloseable {
                 .formatted(
                         changes().size(),
                         batches.size(),
-                        batches.isEmpty() ? "" : batches.get(batches.size() - 1).status(),
+                        batches.isEmpty() ? "" : batches.getLast().status(),
                         interruptions.stream()
                                 .map(Throwable::getMessage)
                                 .distinct()

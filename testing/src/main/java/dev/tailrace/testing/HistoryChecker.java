@@ -43,31 +43,31 @@ public final class HistoryChecker {
     }
 
     private void observe(Observation seen) {
-        if (seen instanceof Changed change) {
-            match(change);
-        } else if (seen instanceof Observation.CompleteThrough progress) {
-            complete = progress.lsn().compareTo(complete) > 0 ? progress.lsn() : complete;
-            while (next < promised.size() && !promised.get(next).isAfter(complete)) {
-                pass(Guarantee.TRUTHFUL_PROGRESS, "the stream was called complete through " + complete);
+        switch (seen) {
+            case Changed change -> match(change);
+            case Observation.CompleteThrough(String lsn) -> {
+                complete = lsn.compareTo(complete) > 0 ? lsn : complete;
+                while (next < promised.size() && !promised.get(next).isAfter(complete)) {
+                    pass(Guarantee.TRUTHFUL_PROGRESS, "the stream was called complete through " + complete);
+                }
             }
-        } else if (seen instanceof Observation.Ended) {
-            while (next < promised.size()) {
-                pass(Guarantee.COMPLETE, "the stream ended");
+            case Observation.Ended() -> {
+                while (next < promised.size()) {
+                    pass(Guarantee.COMPLETE, "the stream ended");
+                }
             }
-        } else if (seen instanceof Observation.Read read) {
-            copies.read(read.table(), read.row());
-        } else if (seen instanceof Observation.Cleared cleared) {
-            copies.clear(cleared.table());
-        } else if (seen instanceof Observation.Consistent) {
-            copies.requireEqual(ledger, promise, complete);
-        } else if (seen instanceof Observation.OwedFrom owed) {
-            released.remove(owed.table());
-            owedFrom.put(owed.table(), owed.lsn());
-        } else if (seen instanceof Observation.Released gone) {
-            released.add(gone.table());
-            copies.drop(gone.table());
-        } else {
-            justResumed = true;
+            case Observation.Read read -> copies.read(read.table(), read.row());
+            case Observation.Cleared(String table) -> copies.clear(table);
+            case Observation.Consistent() -> copies.requireEqual(ledger, promise, complete);
+            case Observation.OwedFrom(String table, String lsn) -> {
+                released.remove(table);
+                owedFrom.put(table, lsn);
+            }
+            case Observation.Released(String table) -> {
+                released.add(table);
+                copies.drop(table);
+            }
+            case Observation.Resumed() -> justResumed = true;
         }
     }
 

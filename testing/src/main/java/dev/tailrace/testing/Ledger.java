@@ -18,7 +18,7 @@ public final class Ledger {
     private final List<Entry> entries = new ArrayList<>();
 
     public Ledger commit(String lsn, List<Write> writes) {
-        if (!entries.isEmpty() && entries.get(entries.size() - 1).lsn().compareTo(lsn) >= 0) {
+        if (!entries.isEmpty() && entries.getLast().lsn().compareTo(lsn) >= 0) {
             throw new IllegalArgumentException("Commits must be recorded in order, and " + lsn + " is not");
         }
         writes.forEach(write -> entries.add(new Entry(lsn, write)));

@@ -28,7 +28,7 @@ final class NetChanges {
 
     private static Optional<Ledger.Entry> effect(List<Ledger.Entry> steps) {
         Map<String, Object> before = steps.get(0).write().before();
-        Ledger.Entry last = steps.get(steps.size() - 1);
+        Ledger.Entry last = steps.getLast();
         Map<String, Object> after = last.write().after();
         if (after.isEmpty()) {
             return before.isEmpty() ? Optional.empty() : Optional.of(last);

@@ -18,10 +18,6 @@ import java.util.HexFormat;
 public final class DriverReader extends Reader {
     private static final int PAGE_ROWS = 5_000;
     private static final int LEADING_COLUMNS = 5;
-    private static final String PAGE = """
-            SELECT TOP (%d) [__$start_lsn], [__$command_id], [__$seqval], [__$operation], [__$update_mask], %s
-            FROM cdc.dbo_Orders_CT WHERE [__$start_lsn] > CAST(@P1 AS binary(10))
-            ORDER BY [__$start_lsn], [__$command_id], [__$seqval], [__$operation]""";
 
     private final Vertx vertx = Vertx.vertx();
 
@@ -41,9 +37,13 @@ public final class DriverReader extends Reader {
                 .setPacketSize(32_767);
         Tally tally = newTally(job);
         Buffer start = Buffer.buffer(HexFormat.of().parseHex(job.get("after").substring(2)));
+        String page = """
+            SELECT TOP (%d) [__$start_lsn], [__$command_id], [__$seqval], [__$operation], [__$update_mask], %s
+            FROM cdc.dbo_Orders_CT WHERE [__$start_lsn] > CAST(@P1 AS binary(10))
+            ORDER BY [__$start_lsn], [__$command_id], [__$seqval], [__$operation]""".formatted(PAGE_ROWS, job.get("columns"));
         var connection = MSSQLConnection.connect(vertx, options);
         connection
-                .compose(open -> open.prepare(PAGE.formatted(PAGE_ROWS, job.get("columns"))))
+                .compose(open -> open.prepare(page))
                 .onSuccess(statement -> read(statement.query(), start, tally))
                 .onFailure(Reader::fail);
         return () -> connection.result().close();

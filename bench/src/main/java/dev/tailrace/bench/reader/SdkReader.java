@@ -106,7 +106,7 @@ public final class SdkReader extends Reader {
     }
 
     private static void watch(Subscription subscription) {
-        var unused = subscription.completion().exceptionally(cause -> {
+        var _ = subscription.completion().exceptionally(cause -> {
             fail(cause);
             return null;
         });

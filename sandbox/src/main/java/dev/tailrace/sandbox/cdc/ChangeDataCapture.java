@@ -32,7 +32,7 @@ public final class ChangeDataCapture implements Extension {
         ScanHistory.register(captures);
         Preload.register(captures);
         Hosting.register(captures);
-        var unused = scheduler.scheduleWithFixedDelay(
+        var _ = scheduler.scheduleWithFixedDelay(
                 () -> captures().all().forEach(capture -> capture.jobs.cleanUpIfDue()), 1, 1, TimeUnit.SECONDS);
     }
 

@@ -170,7 +170,7 @@ final class Enabling {
                                 22853,
                                 "The captured column list names '" + name + "', which is not a column of '" + source
                                         + "'.")))
-                .sorted(Comparator.comparing(TableColumn::id))
+                .sorted(Comparator.comparingInt(TableColumn::id))
                 .toList();
     }
 }

@@ -46,7 +46,7 @@ final class Instances {
     /** Oldest first. */
     List<Instance> all() {
         return byName.values().stream()
-                .sorted(Comparator.comparing(Instance::id))
+                .sorted(Comparator.comparingInt(Instance::id))
                 .toList();
     }
 
@@ -54,7 +54,7 @@ final class Instances {
     List<Instance> of(int sourceId) {
         return byName.values().stream()
                 .filter(instance -> instance.sourceId() == sourceId)
-                .sorted(Comparator.comparing(Instance::id))
+                .sorted(Comparator.comparingInt(Instance::id))
                 .toList();
     }
 

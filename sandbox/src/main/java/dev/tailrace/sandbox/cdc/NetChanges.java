@@ -32,7 +32,7 @@ final class NetChanges {
         }
         var net = new ArrayList<Object[]>();
         for (List<Object[]> history : byKey.values()) {
-            Object[] last = history.get(history.size() - 1);
+            Object[] last = history.getLast();
             boolean isNew = history.get(0)[OPERATION].equals(ChangeRows.INSERT);
             boolean isGone = last[OPERATION].equals(ChangeRows.DELETE);
             if (!(isNew && isGone)) {

@@ -122,7 +122,7 @@ final class ScanHistory {
     }
 
     synchronized void finished(LocalDateTime started, LocalDateTime ended, List<Log.Transaction> batch, Totals found) {
-        Log.Transaction last = batch.get(batch.size() - 1);
+        Log.Transaction last = batch.getLast();
         Session scan = open(started);
         scan.firstLsn = batch.get(0).lsn();
         for (Session session : withAggregate(scan)) {

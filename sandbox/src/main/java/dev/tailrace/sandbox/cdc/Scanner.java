@@ -35,7 +35,7 @@ final class Scanner {
                 return logIdleEntryIfDue(context, started);
             }
             ScanHistory.Totals totals = context.atomically(() -> {
-                long through = batch.get(batch.size() - 1).lsn();
+                long through = batch.getLast().lsn();
                 context.journal(new Entry.OnCommit(() -> capture.log.truncateThrough(through)));
                 return new Scan(context, capture.instances).write(batch);
             });

@@ -215,7 +215,7 @@ final class TableElements {
                     collation = in.identifier();
                 } else if (in.accept("identity")) {
                     List<Long> numbers = in.is("(") ? in.enclosed(() -> in.list(in::integer)) : List.of(1L, 1L);
-                    identity = new TableColumn.Identity(numbers.get(0), numbers.get(numbers.size() - 1));
+                    identity = new TableColumn.Identity(numbers.get(0), numbers.getLast());
                 } else if (in.accept("masked", "with", "(", "function", "=")) {
                     mask = in.string();
                     in.expect(")");

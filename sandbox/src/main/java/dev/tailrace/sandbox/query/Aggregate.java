@@ -104,7 +104,9 @@ record Aggregate(String name, List<Value> arguments, boolean distinct, int slot)
             if (of.extreme()) {
                 int sign = of.name.equals("max") ? 1 : -1;
                 if (best == null
-                        || sign * Ordering.of(of.arguments.get(0).type()).compare(value, best) > 0) {
+                        || Integer.signum(
+                                        Ordering.of(of.arguments.get(0).type()).compare(value, best))
+                                == sign) {
                     best = value;
                 }
             } else if (!of.name.startsWith("count")) {

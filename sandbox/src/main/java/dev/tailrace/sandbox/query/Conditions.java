@@ -36,35 +36,38 @@ record Conditions(Compiler compiler, Scope scope) {
     }
 
     Test test(Condition condition) {
-        if (condition instanceof Expression.Comparison comparison) {
-            return operands(comparison)
-                    .test(
-                            switch (comparison.operator()) {
-                                case "=" -> order -> order == 0;
-                                case "<>" -> order -> order != 0;
-                                case "<" -> order -> order < 0;
-                                case "<=" -> order -> order <= 0;
-                                case ">" -> order -> order > 0;
-                                default -> order -> order >= 0;
-                            });
-        } else if (condition instanceof Expression.And and) {
-            return junction(and.terms(), false);
-        } else if (condition instanceof Expression.Or or) {
-            return junction(or.terms(), true);
-        } else if (condition instanceof Expression.Not not) {
-            Test term = test(not.term());
-            return frame -> {
-                Boolean result = term.run(frame);
-                return result == null ? null : !result;
-            };
-        } else if (condition instanceof Expression.IsNull isNull) {
-            Value value = compiler.value(isNull.value(), scope);
-            return frame -> value.get(frame) == null;
-        } else if (condition instanceof Expression.Exists exists) {
-            Relation relation = compiler.query(exists.query(), scope);
-            return frame -> !relation.rows().send(frame, row -> false);
-        }
-        return condition instanceof Expression.In in ? in(in) : like((Expression.Like) condition);
+        return switch (condition) {
+            case Expression.Comparison comparison ->
+                operands(comparison)
+                        .test(
+                                switch (comparison.operator()) {
+                                    case "=" -> order -> order == 0;
+                                    case "<>" -> order -> order != 0;
+                                    case "<" -> order -> order < 0;
+                                    case "<=" -> order -> order <= 0;
+                                    case ">" -> order -> order > 0;
+                                    default -> order -> order >= 0;
+                                });
+            case Expression.And and -> junction(and.terms(), false);
+            case Expression.Or or -> junction(or.terms(), true);
+            case Expression.Not not -> {
+                Test term = test(not.term());
+                yield frame -> {
+                    Boolean result = term.run(frame);
+                    return result == null ? null : !result;
+                };
+            }
+            case Expression.IsNull isNull -> {
+                Value value = compiler.value(isNull.value(), scope);
+                yield frame -> value.get(frame) == null;
+            }
+            case Expression.Exists exists -> {
+                Relation relation = compiler.query(exists.query(), scope);
+                yield frame -> !relation.rows().send(frame, _ -> false);
+            }
+            case Expression.In in -> in(in);
+            case Expression.Like like -> like(like);
+        };
     }
 
     Operands operands(Expression.Comparison comparison) {

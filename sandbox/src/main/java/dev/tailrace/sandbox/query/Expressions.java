@@ -24,32 +24,29 @@ record Expressions(Compiler compiler, Scope scope) {
         if (scope.summarizing && scope.groups.contains(expression)) {
             return beforeGrouping(() -> value(expression));
         }
-        if (expression instanceof Expression.Literal literal) {
-            SqlType type = compiler.inDatabase(literal.value().type());
-            Object constant = Casts.cast(literal.value(), type);
-            return new Value(type, frame -> constant);
-        } else if (expression instanceof Expression.Null) {
-            return Value.NULL;
-        } else if (expression instanceof Expression.ColumnName column) {
-            return compiler.reads(scope.column(column.name()));
-        } else if (expression instanceof Expression.Variable variable) {
-            int index = compiler.variable(variable.name());
-            return new Value(
-                    compiler.environment.variable(variable.name()).type, frame -> frame.variables[index].value);
-        } else if (expression instanceof Expression.Arithmetic operation) {
-            return arithmetic(operation);
-        } else if (expression instanceof Expression.Cast cast) {
-            return cast(cast);
-        } else if (expression instanceof Expression.Collate collate) {
-            return collate(value(collate.value()), collate.collation());
-        } else if (expression instanceof Expression.Case choice) {
-            return choice(choice);
-        } else if (expression instanceof Expression.Subquery subquery) {
-            return scalar(compiler.query(subquery.query(), scope));
-        } else if (expression instanceof Expression.Call call) {
-            return call(call);
-        }
-        throw new SqlError(102, 15, "Incorrect syntax: a condition, * or DEFAULT stands where a value is expected.");
+        return switch (expression) {
+            case Expression.Literal literal -> {
+                SqlType type = compiler.inDatabase(literal.value().type());
+                Object constant = Casts.cast(literal.value(), type);
+                yield new Value(type, _ -> constant);
+            }
+            case Expression.Null _ -> Value.NULL;
+            case Expression.ColumnName column -> compiler.reads(scope.column(column.name()));
+            case Expression.Variable variable -> {
+                int index = compiler.variable(variable.name());
+                yield new Value(
+                        compiler.environment.variable(variable.name()).type, frame -> frame.variables[index].value);
+            }
+            case Expression.Arithmetic operation -> arithmetic(operation);
+            case Expression.Cast cast -> cast(cast);
+            case Expression.Collate collate -> collate(value(collate.value()), collate.collation());
+            case Expression.Case choice -> choice(choice);
+            case Expression.Subquery subquery -> scalar(compiler.query(subquery.query(), scope));
+            case Expression.Call call -> call(call);
+            default ->
+                throw new SqlError(
+                        102, 15, "Incorrect syntax: a condition, * or DEFAULT stands where a value is expected.");
+        };
     }
 
     List<Value> values(List<Expression> expressions) {
@@ -94,6 +91,7 @@ record Expressions(Compiler compiler, Scope scope) {
     }
 
     /** Saves converting a variable again for each row. */
+    @SuppressWarnings("ReferenceEquality") // An assignment replaces the object.
     private Value remembering(Value variable, Value converted) {
         int input = compiler.memo();
         int output = compiler.memo();

@@ -90,6 +90,7 @@ public final class Transaction {
     }
 
     /** Replaces or removes a row, and returns false if another transaction got to it first. */
+    @SuppressWarnings("ReferenceEquality") // Each version of a row is an array of its own.
     public boolean replace(Rows rows, int tree, Object[] row, Object @Nullable [] with) {
         Object[] key = rows.trees().get(tree).key(row);
         return write(rows, tree, key, map -> (with == null ? map.remove(key) : map.put(key, with)) == row);
@@ -171,7 +172,7 @@ public final class Transaction {
     /** Adds to a list, until a rollback. */
     public <T> void append(List<T> list, T item) {
         list.add(item);
-        onRollback(() -> list.remove(list.size() - 1));
+        onRollback(() -> list.removeLast());
     }
 
     /** Sets an entry of a map, or with null removes it, until a rollback. */
@@ -193,7 +194,7 @@ public final class Transaction {
 
     private void undoTo(int size) {
         while (undo.size() > size) {
-            undo.remove(undo.size() - 1).run();
+            undo.removeLast().run();
         }
     }
 

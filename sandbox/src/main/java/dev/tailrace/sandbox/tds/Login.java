@@ -30,7 +30,7 @@ record Login(int requestedPacketBytes, String user, String password, String appl
     int packetBytes(boolean encrypted) {
         return requestedPacketBytes == 0
                 ? PacketWriter.DEFAULT_PACKET_BYTES
-                : Math.max(512, Math.min(requestedPacketBytes, encrypted ? 16_383 : 32_767));
+                : Math.clamp(requestedPacketBytes, 512, encrypted ? 16_383 : 32_767);
     }
 
     @Override

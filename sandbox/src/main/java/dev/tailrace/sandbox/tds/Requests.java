@@ -110,32 +110,27 @@ final class Requests implements AutoCloseable {
     }
 
     private List<Argument> call(String procedure, List<Argument> arguments, Response response) {
-        switch (procedure.toLowerCase(Locale.ROOT)) {
-            case "sp_executesql" -> {
-                return execute(new Prepared(text(arguments, 0), text(arguments, 1)), arguments, 2, response);
-            }
-            case "sp_prepare" -> {
-                return List.of(prepare(arguments));
-            }
+        return switch (procedure.toLowerCase(Locale.ROOT)) {
+            case "sp_executesql" ->
+                execute(new Prepared(text(arguments, 0), text(arguments, 1)), arguments, 2, response);
+            case "sp_prepare" -> List.of(prepare(arguments));
             case "sp_prepexec" -> {
                 var outputs = new ArrayList<>(List.of(prepare(arguments)));
                 outputs.addAll(execute(find(lastHandle), arguments, 3, response));
-                return outputs;
+                yield outputs;
             }
             case "sp_execute" -> {
                 var outputs = new ArrayList<>(
                         arguments.stream().limit(1).filter(Argument::output).toList());
                 outputs.addAll(execute(find(handle(arguments)), arguments, 1, response));
-                return outputs;
+                yield outputs;
             }
             case "sp_unprepare" -> {
                 prepared.remove(handle(arguments));
-                return List.of();
+                yield List.of();
             }
-            default -> {
-                return session.call(procedure, arguments, response);
-            }
-        }
+            default -> session.call(procedure, arguments, response);
+        };
     }
 
     private Argument prepare(List<Argument> arguments) {

@@ -59,7 +59,7 @@ public record UserTable(int id, TableName name, boolean partitioned, List<Field>
 
     private static Uni<List<UserTable>> describe(Login login, List<SqlRow> tables) {
         long first = tables.get(0).number(0);
-        long last = tables.get(tables.size() - 1).number(0);
+        long last = tables.getLast().number(0);
         return Steps.each(
                         List.of(COLUMNS, KEYS),
                         sql -> login.rows(sql, first, last).map(UserTable::byObject))

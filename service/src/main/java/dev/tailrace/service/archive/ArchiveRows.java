@@ -33,8 +33,6 @@ import java.util.stream.Stream;
 public final class ArchiveRows {
     private static final String INSERT = "INSERT INTO tailrace.archive (coverage_id, source, table_name, sequence, lsn,"
             + " commit_time, operation, key_hash, row_key, changed_columns, before_values, after_values) VALUES ";
-    private static final String VALUES = "(@P1, @P2, @P3, @P%d, @P%d, CAST(@P%d AS datetime2(3)), @P%d, @P%d, @P%d,"
-            + " NULLIF(@P%d, N''), NULLIF(@P%d, N''), NULLIF(@P%d, N''))";
     private static final int SHARED = 3;
     private static final int PER_ROW = 9;
 
@@ -138,9 +136,11 @@ public final class ArchiveRows {
 
     private static String insert(int rows) {
         return IntStream.range(0, rows)
-                .mapToObj(row -> VALUES.formatted(IntStream.rangeClosed(1, PER_ROW)
-                        .mapToObj(n -> SHARED + row * PER_ROW + n)
-                        .toArray()))
+                .mapToObj(row -> ("(@P1, @P2, @P3, @P%d, @P%d, CAST(@P%d AS datetime2(3)), @P%d, @P%d, @P%d,"
+                                + " NULLIF(@P%d, N''), NULLIF(@P%d, N''), NULLIF(@P%d, N''))")
+                        .formatted(IntStream.rangeClosed(1, PER_ROW)
+                                .mapToObj(n -> SHARED + row * PER_ROW + n)
+                                .toArray()))
                 .collect(Collectors.joining(", ", INSERT, ""));
     }
 

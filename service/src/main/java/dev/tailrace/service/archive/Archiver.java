@@ -157,7 +157,7 @@ public final class Archiver {
                     }
                 })
                 .subscribe()
-                .with(ignored -> troubles.remove("its lease"), failure -> report("its lease", failure));
+                .with(_ -> troubles.remove("its lease"), failure -> report("its lease", failure));
     }
 
     private void hold(Optional<Long> next) {
@@ -218,7 +218,7 @@ public final class Archiver {
                             .onItemOrFailure()
                             .invoke(() -> running.remove(name))
                             .subscribe()
-                            .with(ignored -> troubles.remove(name), failure -> report(name, failure)));
+                            .with(_ -> troubles.remove(name), failure -> report(name, failure)));
         }
     }
 

@@ -19,15 +19,13 @@ final class Purge {
     static Uni<Void> run(Writes writes, String source, List<ArchiveRule> rules, Instant now) {
         return write(writes, sql -> Spans.ofSource(sql, source))
                 .chain(tables -> Steps.each(List.copyOf(tables.values()), spans -> {
-                    TableSchema newest = spans.get(spans.size() - 1).schema();
+                    TableSchema newest = spans.getLast().schema();
                     return ArchiveRule.forTable(rules, new TableName(newest.getSchema(), newest.getName()))
                             .flatMap(ArchiveRule::keep)
                             .map(keep ->
                                     now.atOffset(ZoneOffset.UTC).minus(keep).toInstant())
                             .map(cutoff -> Steps.each(
-                                            spans,
-                                            span -> purge(
-                                                    writes, span, cutoff, span.equals(spans.get(spans.size() - 1))))
+                                            spans, span -> purge(writes, span, cutoff, span.equals(spans.getLast())))
                                     .replaceWithVoid())
                             .orElse(Steps.done());
                 }))

@@ -106,7 +106,7 @@ final class TableArchiver {
                 () -> prepare(frame),
                 job -> number != framesStored
                         ? Steps.just(framesStored)
-                        : job.get().map(ignored -> ++framesStored));
+                        : job.get().map(_ -> ++framesStored));
     }
 
     /** Returns what stores the frame. */

@@ -152,8 +152,8 @@ public final class TableFeed {
     public Uni<Span.Mark> reached(Step step) {
         Lsn lsn = step.cursor().lsn();
         List<Entry> entries = step.entries();
-        if (!entries.isEmpty() && entries.get(entries.size() - 1).at().lsn().equals(lsn)) {
-            return Steps.just(new Span.Mark(lsn, entries.get(entries.size() - 1).committed()));
+        if (!entries.isEmpty() && entries.getLast().at().lsn().equals(lsn)) {
+            return Steps.just(new Span.Mark(lsn, entries.getLast().committed()));
         }
         return mark(() ->
                 Lookups.commitAt(source, lsn).map(found -> found.filter(commit -> commit.anchors(step.cursor()))));

@@ -51,7 +51,7 @@ final class Writes {
                                 return job.apply(prepared);
                             })
                             .subscribeAsCompletionStage();
-                    return Uni.createFrom().completionStage(begun).map(ignored -> done);
+                    return Uni.createFrom().completionStage(begun).map(_ -> done);
                 })))
                 .chain(done -> Uni.createFrom().completionStage(done));
     }

@@ -37,7 +37,7 @@ public final class NamePattern {
                     "'" + text + "' is not a table name. Write table or schema.table, without the database, and put"
                             + " brackets round a part that holds a dot, a quote or a bracket.");
         }
-        Part name = parts.get(parts.size() - 1);
+        Part name = parts.getLast();
         Part implied = name.equals(new Part("*", true)) ? name : new Part("dbo", false);
         return new NamePattern(text.strip(), parts.size() == 2 ? parts.get(0) : implied, name);
     }
@@ -63,7 +63,7 @@ public final class NamePattern {
                 break;
             }
             if (next.group(4).isEmpty()) {
-                return parts;
+                return List.copyOf(parts);
             }
         }
         return List.of();

@@ -37,9 +37,9 @@ final class Lines {
                 .subscribe()
                 .with(
                         written -> {},
-                        failure -> context.runOnContext(ignored -> fail(failure)),
-                        () -> context.runOnContext(ignored -> response.end()));
-        exchange.addEndHandler(ignored -> sending.cancel());
+                        failure -> context.runOnContext(_ -> fail(failure)),
+                        () -> context.runOnContext(_ -> response.end()));
+        exchange.addEndHandler(_ -> sending.cancel());
         if (response.closed()) {
             sending.cancel();
         }
@@ -48,7 +48,7 @@ final class Lines {
     /** A write fails only when the client has gone, which cancels the answer. */
     private Uni<Boolean> write(Buffer line) {
         return Uni.createFrom()
-                .emitter(taken -> context.runOnContext(ignored -> {
+                .emitter(taken -> context.runOnContext(_ -> {
                     if (!response.headWritten()) {
                         response.setChunked(true)
                                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/x-ndjson")

@@ -71,7 +71,7 @@ final class Recorder {
                 .chain(this::sample)
                 .eventually(this::next)
                 .subscribe()
-                .with(ignored -> {}, failure -> LOG.warn("The console's plots lack a sample.", failure));
+                .with(_ -> {}, failure -> LOG.warn("The console's plots lack a sample.", failure));
     }
 
     private Uni<Void> sample() {

@@ -84,7 +84,7 @@ public final class BatchFrame {
         }
 
         public EncodedChange last() {
-            return changes.get(changes.size() - 1);
+            return changes.getLast();
         }
     }
 

@@ -169,7 +169,7 @@ public final class ChangeEncoder {
                 .findFirst()
                 .orElseGet(() -> {
                     slots.add(new Slot(slots.size() + 1, instance, address, column, deferred));
-                    return slots.get(slots.size() - 1);
+                    return slots.getLast();
                 });
         return Value.newBuilder()
                 .setFragmented(Fragmented.newBuilder().setId(slot.id()).setText(kinds[column] == ColumnType.Kind.TEXT))

@@ -35,12 +35,12 @@ public final class Disconnects implements ServerInterceptor, Prioritized {
         if (exchange != null) {
             // Quarkus begins a call at its first event, and none comes while another stream of the connection is
             // stalled.
-            exchange.vertx().runOnContext(ignored -> {
+            exchange.vertx().runOnContext(_ -> {
                 if (!call.isReady()) {
                     listener.onReady();
                 }
             });
-            exchange.addEndHandler(ignored -> {
+            exchange.addEndHandler(_ -> {
                 if (!exchange.response().ended()) {
                     listener.onCancel();
                 }

@@ -32,7 +32,7 @@ final class FlowControl<T> implements Flow.Subscriber<T> {
 
     @Override
     public void onSubscribe(Flow.Subscription subscription) {
-        context.runOnContext(ignored -> {
+        context.runOnContext(_ -> {
             stream = subscription;
             if (over) {
                 subscription.cancel();
@@ -79,7 +79,7 @@ final class FlowControl<T> implements Flow.Subscriber<T> {
         if (exchange != null) {
             exchange.response()
                     .write(Buffer.buffer())
-                    .onSuccess(ignored -> onContext(() -> {
+                    .onSuccess(_ -> onContext(() -> {
                         unwritten--;
                         request();
                     }));
@@ -101,7 +101,7 @@ final class FlowControl<T> implements Flow.Subscriber<T> {
     }
 
     private void onContext(Runnable signal) {
-        context.runOnContext(ignored -> {
+        context.runOnContext(_ -> {
             try {
                 if (!over) {
                     signal.run();

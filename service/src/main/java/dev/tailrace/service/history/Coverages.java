@@ -39,7 +39,7 @@ final class Coverages {
             return false;
         }
         Instant first = from.orElse(start(spans.get(0)));
-        Instant last = until.orElse(end(spans.get(spans.size() - 1)));
+        Instant last = until.orElse(end(spans.getLast()));
         if (from.isPresent() != until.isPresent() && !first.isBefore(last)) {
             return false;
         }

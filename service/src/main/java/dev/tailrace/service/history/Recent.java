@@ -119,7 +119,7 @@ final class Recent {
         return (begins ? begin(step, from) : Steps.done())
                 .chain(() -> feed.reached(step))
                 .invoke(this::reach)
-                .map(ignored -> new Timeline.Part(
+                .map(_ -> new Timeline.Part(
                         Optional.of(last()).filter(any -> begins).map(this::describe), step.entries()));
     }
 
@@ -127,7 +127,7 @@ final class Recent {
         String gap = stretches.isEmpty() ? feed.gap() : "";
         Uni<Span.Mark> start;
         if (!stretches.isEmpty()) {
-            start = feed.entered(step).invoke(this::reach).map(ignored -> last().to());
+            start = feed.entered(step).invoke(this::reach).map(_ -> last().to());
         } else if (archived.isPresent() && gap.isEmpty()) {
             start = Steps.just(archived.get().to());
         } else {
@@ -142,7 +142,7 @@ final class Recent {
     }
 
     private Stretch last() {
-        return stretches.get(stretches.size() - 1);
+        return stretches.getLast();
     }
 
     private void reach(Span.Mark mark) {

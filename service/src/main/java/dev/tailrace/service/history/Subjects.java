@@ -40,7 +40,7 @@ final class Subjects {
         return state.run(sql -> Spans.ofSource(sql, source.name()))
                 .map(tables -> tables.values().stream()
                         .map(spans -> {
-                            Span newest = spans.get(spans.size() - 1);
+                            Span newest = spans.getLast();
                             return subject(source, grants, newest.schema(), newest.keys(), spans, List.of());
                         })
                         .filter(subject -> grants.allows(subject.name()))

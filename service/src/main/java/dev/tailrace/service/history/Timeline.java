@@ -79,7 +79,7 @@ final class Timeline {
     Multi<Part> read(Optional<Instant> needed) {
         return readErasures()
                 .onItem()
-                .transformToMulti(ignored -> Multi.createFrom().range(0, spans.size() + 1))
+                .transformToMulti(_ -> Multi.createFrom().range(0, spans.size() + 1))
                 .onItem()
                 .transformToMultiAndConcatenate(
                         index -> index < spans.size() ? archived(spans.get(index)) : recent.read(from, until, needed))

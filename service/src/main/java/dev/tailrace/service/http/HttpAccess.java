@@ -47,10 +47,10 @@ public final class HttpAccess {
     public void identify(RoutingContext exchange, boolean routine, Consumer<Caller> handler) {
         Context context = exchange.vertx().getOrCreateContext();
         Function<Caller, Multi<Caller>> handle = caller -> Steps.just(caller)
-                .emitOn(task -> context.runOnContext(ignored -> task.run()))
+                .emitOn(task -> context.runOnContext(_ -> task.run()))
                 .invoke(handler)
                 .toMulti();
-        answer(exchange, "", routine, handle).subscribe().with(ignored -> {}, failure -> refuse(exchange, failure));
+        answer(exchange, "", routine, handle).subscribe().with(_ -> {}, failure -> refuse(exchange, failure));
     }
 
     /** Works out an answer for the request's caller, on any thread. The detail is for the access log. */

@@ -23,12 +23,12 @@ public final class VertxLoop implements Loop {
 
     @Override
     public void execute(Runnable task) {
-        context.runOnContext(ignored -> task.run());
+        context.runOnContext(_ -> task.run());
     }
 
     @Override
     public Cancellable schedule(Duration delay, Runnable task) {
-        long timer = context.setTimer(Math.max(1, delay.toMillis()), ignored -> task.run());
+        long timer = context.setTimer(Math.max(1, delay.toMillis()), _ -> task.run());
         return () -> context.owner().cancelTimer(timer);
     }
 

@@ -87,6 +87,6 @@ final class Scrapes {
         CompletableFuture<Void> all = CompletableFuture.allOf(
                         samplers.stream().map(Sampler::refresh).toArray(CompletableFuture<?>[]::new))
                 .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-        Future.fromCompletionStage(all, exchange.vertx().getOrCreateContext()).onComplete(ignored -> exchange.next());
+        Future.fromCompletionStage(all, exchange.vertx().getOrCreateContext()).onComplete(_ -> exchange.next());
     }
 }

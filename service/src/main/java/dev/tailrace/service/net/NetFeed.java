@@ -142,7 +142,7 @@ public final class NetFeed implements Feed {
         Position.Context context = from.context().with(new Position.Netting(from.cursor(), log.cursor(), covered()));
         return new Delivery(
                 List.of(), List.copyOf(ddl), batch.changes(), Views.of(views.values()), Optional.of(context), () -> {
-                    batch.changes().forEach(ignored -> ready.remove());
+                    batch.changes().forEach(_ -> ready.remove());
                     ddl.clear();
                     sent = Optional.of(new Position(context, batch.last().cursor()));
                 });
@@ -184,7 +184,7 @@ public final class NetFeed implements Feed {
                     return true;
                 }))
                 .subscribe()
-                .with(ignored -> {}, failure -> LOG.warn("Cannot remove the temporary files of net changes", failure));
+                .with(_ -> {}, failure -> LOG.warn("Cannot remove the temporary files of net changes", failure));
     }
 
     private interface DiskWork<T> {

@@ -52,7 +52,7 @@ final class Merge {
         this.session = session;
         this.window = window;
         this.limit = limit;
-        to = window.get(window.size() - 1).after();
+        to = window.getLast().after();
         int share = Math.max(MIN_PAGE_BYTES, limit.bytes() / Math.max(1, instances.size()));
         instances.forEach(each -> hungry.add(new TableReader(each, after, new Page.Size(share, limit.rows()))));
     }
@@ -61,7 +61,7 @@ final class Merge {
         Lsn last = to.lsn();
         return Multi.createBy()
                 .repeating()
-                .uni(() -> feed(last).map(ignored -> advance()))
+                .uni(() -> feed(last).map(_ -> advance()))
                 .whilst(goOn -> goOn)
                 .onItem()
                 .ignoreAsUni()
@@ -97,7 +97,7 @@ final class Merge {
     }
 
     private void stopEarly(Coordinate next) {
-        EncodedChange last = changes.get(changes.size() - 1);
+        EncodedChange last = changes.getLast();
         to = next.lsn().equals(last.at().lsn())
                 ? last.cursor()
                 : last.envelope().after();

@@ -78,7 +78,7 @@ public final class SegmentCache {
     public void add(Segment segment) {
         if (segment.catalog().layout() == layout) {
             Entry entry = new Entry(segment);
-            byStart.computeIfAbsent(segment.from().at(), ignored -> new ArrayList<>(1))
+            byStart.computeIfAbsent(segment.from().at(), _ -> new ArrayList<>(1))
                     .add(entry);
             byUse.add(entry);
             grow(entry, segment.weight());
@@ -90,13 +90,13 @@ public final class SegmentCache {
      *
      * @param key equal for equal work, whose results must be of one type
      */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // A segment is known by its list of changes.
     public <T> Uni<T> derive(Segment segment, Object key, Uni<T> work, ToLongFunction<T> weight) {
         for (Entry entry : byStart.getOrDefault(segment.from().at(), List.of())) {
             if (entry.segment.changes() == segment.changes()) {
                 return (Uni<T>) entry.derived.computeIfAbsent(
                         key,
-                        ignored -> work.invoke(result -> grow(entry, weight.applyAsLong(result)))
+                        _ -> work.invoke(result -> grow(entry, weight.applyAsLong(result)))
                                 .memoize()
                                 .indefinitely());
             }

@@ -86,7 +86,7 @@ public final class SegmentReader {
 
     private void adapt(int commits, long bytes, Page.Size limit) {
         long fitting = (long) commits * limit.bytes() / 2 / Math.max(1, bytes);
-        windowSize = (int) Math.max(1, Math.min(Math.min(fitting, 8L * windowSize), MAX_WINDOW));
+        windowSize = Math.clamp(Math.min(fitting, 8L * windowSize), 1, MAX_WINDOW);
     }
 
     private static Uni<List<Segment.Altered>> ddl(CaptureSession session, List<Table> tables, Cursor from, Cursor to) {

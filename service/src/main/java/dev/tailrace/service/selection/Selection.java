@@ -59,7 +59,7 @@ public final class Selection {
                 : tables.stream().map(Selection::entry).toList();
         Map<String, TableSelection> seen = new HashMap<>();
         for (Entry entry : entries) {
-            if (!seen.computeIfAbsent(entry.name().canonical(), ignored -> entry.filters())
+            if (!seen.computeIfAbsent(entry.name().canonical(), _ -> entry.filters())
                     .equals(entry.filters())) {
                 throw invalid(entry.name() + " is selected twice, with different filters. Use two subscriptions.");
             }

@@ -116,8 +116,7 @@ final class ChunkReader {
         if (!filtered.failures().isEmpty()) {
             throw filtered.failures().firstEntry().getValue();
         }
-        Optional<Key> lastKey =
-                read.page().more() ? Optional.of(rows.get(rows.size() - 1).key()) : Optional.empty();
+        Optional<Key> lastKey = read.page().more() ? Optional.of(rows.getLast().key()) : Optional.empty();
         return new Chunk(views, filtered.changes(), rows.size(), lastKey);
     }
 }

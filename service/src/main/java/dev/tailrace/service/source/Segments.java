@@ -96,7 +96,7 @@ public final class Segments {
         Cursor next = segment.to();
         if (source.tailer().head().after().isAfter(next) && (isAtLiveEdge(next, reader) ? live : catchUp).isIdle()) {
             // The reader meets any failure again when it gets there.
-            after(next, reader).subscribe().with(ignored -> {}, ignored -> {});
+            after(next, reader).subscribe().with(_ -> {}, _ -> {});
         }
     }
 

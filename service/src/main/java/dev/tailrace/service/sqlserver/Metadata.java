@@ -52,8 +52,8 @@ record Metadata(
 
     /** The instances must be in the order of their ids. */
     static Uni<Metadata> read(SqlSession sql, List<Outline.Structure> instances) {
-        List<Long> range = List.of((long) instances.get(0).id(), (long)
-                instances.get(instances.size() - 1).id());
+        List<Long> range =
+                List.of((long) instances.get(0).id(), (long) instances.getLast().id());
         return Steps.each(
                         List.of(CAPTURED, KEYS, HISTORY, COLUMNS, DESCENDING, PARTITIONED),
                         text -> sql.query(text, range)

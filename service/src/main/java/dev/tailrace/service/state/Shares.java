@@ -13,7 +13,7 @@ final class Shares {
     /** Those who hold most keep the odd partitions, so that a standby takes nothing from an active worker. */
     static int of(String worker, Collection<String> workers, List<Optional<String>> holders) {
         List<String> ranked = workers.stream()
-                .sorted(Comparator.comparing((String each) -> -Collections.frequency(holders, Optional.of(each)))
+                .sorted(Comparator.comparingInt((String each) -> -Collections.frequency(holders, Optional.of(each)))
                         .thenComparing(Comparator.naturalOrder()))
                 .toList();
         int rank = ranked.indexOf(worker);

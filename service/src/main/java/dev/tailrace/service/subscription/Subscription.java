@@ -153,7 +153,7 @@ public final class Subscription {
                     .onFailure()
                     .recoverWithUni(this::rideOut)
                     .subscribe()
-                    .with(ignored -> stepped(null), this::stepped);
+                    .with(_ -> stepped(null), this::stepped);
         }
     }
 

@@ -46,7 +46,7 @@ class FakeSession implements CaptureSession {
     private <T> Uni<T> call(String name, Supplier<T> answer) {
         return link.loop
                 .sleep(link.latency.get())
-                .map(ignored -> {
+                .map(_ -> {
                     link.calls.add(name);
                     if (server == link.cluster.secondary()) {
                         link.calls.add(ON_SECONDARY);

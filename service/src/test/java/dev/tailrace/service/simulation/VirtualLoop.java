@@ -54,7 +54,7 @@ final class VirtualLoop implements Loop {
 
     @Override
     public <T> Uni<T> offload(Supplier<T> work) {
-        return sleep(Duration.ofMillis(2)).map(ignored -> {
+        return sleep(Duration.ofMillis(2)).map(_ -> {
             offloaded++;
             return work.get();
         });

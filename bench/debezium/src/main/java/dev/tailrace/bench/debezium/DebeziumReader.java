@@ -47,7 +47,7 @@ public final class DebeziumReader extends Reader {
                 .notifying((events, committer) -> {
                     if (!events.isEmpty()) {
                         // The last offset stands for the batch, which is cheaper than marking each record.
-                        committer.markProcessed(events.get(events.size() - 1));
+                        committer.markProcessed(events.getLast());
                     }
                     committer.markBatchFinished();
                     // Last, so that an event that was counted has had its offset stored.

@@ -26,23 +26,19 @@ public enum Image {
     }
 
     private static long bits(@Nullable Object value) {
-        if (value == null) {
-            return Long.MIN_VALUE;
-        } else if (value instanceof Long || value instanceof Integer || value instanceof Short) {
-            return ((Number) value).longValue();
-        } else if (value instanceof String || value instanceof Boolean) {
-            return value.hashCode();
-        } else if (value instanceof Double number) {
-            return Double.doubleToLongBits(number);
-        } else if (value instanceof BigDecimal number) {
-            return mix(number.unscaledValue().longValueExact()) + number.scale();
-        } else if (value instanceof LocalDateTime time) {
-            return time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
-        } else if (value instanceof UUID id) {
-            return mix(id.getMostSignificantBits()) + id.getLeastSignificantBits();
-        }
-        throw new IllegalArgumentException(
-                "No checksum for a " + value.getClass().getName());
+        return switch (value) {
+            case null -> Long.MIN_VALUE;
+            case Long _, Integer _, Short _ -> ((Number) value).longValue();
+            case String _, Boolean _ -> value.hashCode();
+            case Double number -> Double.doubleToLongBits(number);
+            case BigDecimal number -> mix(number.unscaledValue().longValueExact()) + number.scale();
+            case LocalDateTime time ->
+                time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
+            case UUID id -> mix(id.getMostSignificantBits()) + id.getLeastSignificantBits();
+            default ->
+                throw new IllegalArgumentException(
+                        "No checksum for a " + value.getClass().getName());
+        };
     }
 
     private static long mix(long bits) {

@@ -32,9 +32,9 @@ final class ConnectionThread {
                 .<T>emitter(result -> executor.execute(() -> {
                     try {
                         T value = call.call();
-                        loop.runOnContext(ignored -> result.complete(value));
+                        loop.runOnContext(_ -> result.complete(value));
                     } catch (Exception | LinkageError failure) {
-                        loop.runOnContext(ignored -> result.fail(translate(failure)));
+                        loop.runOnContext(_ -> result.fail(translate(failure)));
                     }
                 }))
                 .onFailure(RejectedExecutionException.class)

@@ -40,10 +40,10 @@ final class VertxSession extends PooledSession {
     private VertxSession(MSSQLConnection connection, Traffic traffic) {
         super(traffic);
         this.connection = connection;
-        connection.closeHandler(ignored -> markLost());
-        connection.exceptionHandler(ignored -> markLost());
+        connection.closeHandler(_ -> markLost());
+        connection.exceptionHandler(_ -> markLost());
         // Without a handler the client logs each of the server's notices as a warning.
-        connection.infoHandler(ignored -> {});
+        connection.infoHandler(_ -> {});
     }
 
     static Uni<PooledSession> open(Vertx vertx, MSSQLConnectOptions options, Traffic traffic) {
