@@ -22,7 +22,7 @@ public final class Options {
             names = "--warm-passes",
             paramLabel = "N",
             description =
-                    "Warm passes for each side in backlog, snapshot and shapes, of which the cheapest counts (default: 2, or 1 with --quick).")
+                    "Warm passes for each side in backlog, snapshot, scale and shapes, of which the cheapest counts (default: 2, or 1 with --quick).")
     @Nullable
     Integer warmPasses;
 
