@@ -1,7 +1,6 @@
 package dev.tailrace.service.view;
 
 import com.google.common.base.CharMatcher;
-import com.google.protobuf.NullValue;
 import com.google.protobuf.Timestamp;
 import dev.cel.common.CelFunctionDecl;
 import dev.cel.common.CelOptions;
@@ -11,6 +10,7 @@ import dev.cel.common.types.ListType;
 import dev.cel.common.types.NullableType;
 import dev.cel.common.types.OpaqueType;
 import dev.cel.common.types.SimpleType;
+import dev.cel.common.values.NullValue;
 import dev.cel.compiler.CelCompiler;
 import dev.cel.compiler.CelCompilerFactory;
 import dev.cel.extensions.CelExtensions;
@@ -35,6 +35,7 @@ import java.util.UUID;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -50,6 +51,8 @@ final class PredicateLanguage {
     /** CEL's equality wants one type on both sides, so where one is a decimal these functions take its place. */
     static final Map<String, String> DECIMAL_EQUALITY =
             Map.of("_==_", "decimal_equals", "_!=_", "decimal_differs", "@in", "decimal_in");
+
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     static final PredicateLanguage INSTANCE = new PredicateLanguage();
 
@@ -71,7 +74,7 @@ final class PredicateLanguage {
             define("decimal", DECIMAL, List.of(literal), args -> Decimal.of(args[0]));
         }
         define("decimal", DECIMAL, List.of(text), args -> new Decimal(new BigDecimal(((String) args[0]).strip())));
-        define("uuid", UUID_TYPE, List.of(text), args -> UUID.fromString((String) args[0]));
+        define("uuid", UUID_TYPE, List.of(text), args -> uuid((String) args[0]));
         Map<String, IntPredicate> orderings = Map.of(
                 "_<_",
                 order -> order < 0,
@@ -140,6 +143,14 @@ final class PredicateLanguage {
         bindings.add(CelFunctionBinding.from(id, classes, body::apply));
     }
 
+    /** {@code UUID.fromString} alone pads a short group, so a lost digit would name another row. */
+    private static UUID uuid(String text) {
+        if (!UUID_TEXT.matcher(text).matches()) {
+            throw new IllegalArgumentException("A uuid has groups of 8, 4, 4, 4 and 12 hex digits");
+        }
+        return UUID.fromString(text);
+    }
+
     private static BigDecimal number(Object value) {
         return Decimal.of(value).number();
     }
@@ -179,7 +190,10 @@ final class PredicateLanguage {
                 });
     }
 
-    /** A time without a zone counts as UTC, and fixed-width text loses its padding. */
+    /**
+     * A time without a zone counts as UTC, and fixed-width text loses its padding. NULL is CEL's own null, since
+     * {@code in} does not find protobuf's in a list.
+     */
     static Object valueOf(Value value, ColumnType type) {
         return switch (value.getKindCase()) {
             case BOOLEAN -> value.getBoolean();

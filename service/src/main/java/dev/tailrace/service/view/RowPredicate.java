@@ -39,11 +39,19 @@ final class RowPredicate {
     private static final int MAX_NODES = 500;
     private static final int EXACT_DOUBLE_DIGITS = 15;
 
-    /** A string, which is skipped; a column's name in backticks; or a number with a point. */
-    private static final Pattern TOKEN = Pattern.compile(
-            "\"(?:[^\"\\\\]|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.)*+'|`([^`]++)`|(\\d*+\\.\\d++)", Pattern.DOTALL);
+    /** A raw or an ordinary string, which is skipped; a column's name in backticks; or a double. */
+    private static final Pattern TOKEN = Pattern.compile("""
+            (?<!\\w) [bB]?[rR] (?<raw>"{3}|'{3}|["']) .*? \\k<raw>
+            | (?<quote>"{3}|'{3}|["']) (?: \\\\. | (?!\\k<quote>)[^\\\\] )*+ \\k<quote>
+            | `(?<name>[^`]++)`
+            | (?<digits> \\d*+\\.\\d++ | (?<!\\w)\\d++(?=[eE]) ) (?:[eE][+-]?\\d++)?
+            """, Pattern.DOTALL | Pattern.COMMENTS);
 
     private static final Set<String> LITERAL_READERS = Set.of("decimal", "uuid", "timestamp", "duration");
+    private static final Set<String> CONNECTIVES = Set.of("_&&_", "_||_");
+
+    /** The calls that can hand on a NULL as it is. */
+    private static final Set<String> SELECTORS = Set.of("_?_:_", "_[_]", "dyn");
 
     private final Scope scope;
     private final Instance instance;
@@ -51,6 +59,7 @@ final class RowPredicate {
     private final Map<String, String> quoted = new HashMap<>();
     private final List<String> longNumbers = new ArrayList<>();
     private final CelRuntime.Program program;
+    private long lastId;
 
     RowPredicate(String text, Scope scope) {
         this.scope = scope;
@@ -70,6 +79,7 @@ final class RowPredicate {
             if (nodes.size() > MAX_NODES) {
                 throw refusal("has more than " + MAX_NODES + " terms and operators");
             }
+            lastId = nodes.stream().mapToLong(CelMutableExpr::id).max().orElseThrow();
             CelCompilerBuilder compiler = language.compiler().toCompilerBuilder();
             nodes.stream()
                     .filter(node -> node.getKind() == Kind.IDENT)
@@ -89,15 +99,15 @@ final class RowPredicate {
 
     private String unquote(String text) {
         return TOKEN.matcher(text).replaceAll(token -> {
-            if (token.group(2) != null
-                    && new BigDecimal(token.group(2)).stripTrailingZeros().precision() > EXACT_DOUBLE_DIGITS) {
-                longNumbers.add(token.group(2));
+            String digits = token.group("digits");
+            if (digits != null && new BigDecimal(digits).stripTrailingZeros().precision() > EXACT_DOUBLE_DIGITS) {
+                longNumbers.add(token.group());
             }
-            if (token.group(1) == null) {
+            if (token.group("name") == null) {
                 return Matcher.quoteReplacement(token.group());
             }
             String name = "_q" + quoted.size() + "_";
-            quoted.put(name, token.group(1));
+            quoted.put(name, token.group("name"));
             return name;
         });
     }
@@ -134,6 +144,24 @@ final class RowPredicate {
                 && call.args().stream().allMatch(arg -> arg.getKind() == Kind.CONSTANT)) {
             requireLiteral(node);
         }
+        if (CONNECTIVES.contains(call.function())) {
+            call.setArgs(call.args().stream().map(this::unknownIfNull).toList());
+        }
+    }
+
+    /**
+     * CEL gives up at a null operand of {@code ||} or {@code &&}, but lets the other operand decide after a failed one.
+     * Negating twice keeps a truth value and makes a null fail, so {@code Sold || Id == 7} holds as it does in SQL.
+     */
+    private CelMutableExpr unknownIfNull(CelMutableExpr operand) {
+        boolean nullable = operand.getKind() == Kind.IDENT
+                || (operand.getKind() == Kind.CALL
+                        && SELECTORS.contains(operand.call().function()));
+        return nullable ? not(not(operand)) : operand;
+    }
+
+    private CelMutableExpr not(CelMutableExpr operand) {
+        return CelMutableExpr.ofCall(++lastId, CelMutableExpr.CelMutableCall.create("!_", operand));
     }
 
     /** A mistyped literal is refused now, and not at the first row that gets as far as it. */

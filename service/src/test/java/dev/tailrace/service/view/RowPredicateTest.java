@@ -76,6 +76,20 @@ class RowPredicateTest {
             Sold ? Id == 7 : false                                   ; true  ; false
             Ratio == 0.1                                             ; true  ; false
             Opens < duration("10h")                                  ; true  ; false
+            Id in [7, null]                                          ; true  ; true
+            !(Code in ["US", null])                                  ; true  ; false
+            Price in [1.5, null]                                     ; false ; true
+            Tag in [null]                                            ; false ; true
+            `Launch day` in [null]                                   ; false ; true
+            Sold || Id == null                                       ; true  ; true
+            Id == null || Sold                                       ; true  ; true
+            !(Sold && Id != null)                                    ; false ; true
+            Sold || Sold                                             ; true  ; false
+            !(Sold && Sold)                                          ; false ; false
+            (true ? Sold : false) || Id == null                      ; true  ; true
+            (Sold ? true : false) || Id == null                      ; true  ; true
+            r'''\\d'`Id`'x'''.size() == 9 && `Id` == 7               ; true  ; false
+            '''a'`Id`'b'''.size() == 8                               ; true  ; true
             """)
     void judgesRowsExactlyAndNullsAsUnknown(String text, boolean ofRow, boolean ofNulls) {
         RowPredicate predicate = new RowPredicate(text, BOAT);
@@ -98,6 +112,9 @@ class RowPredicateTest {
             [1].exists(Id, Id > 0)               ; not valid CEL
             Price > 12345678901234567890.0999    ; Write decimal("12345678901234567890.0999")
             Price > decimal("1,5")               ; malformed decimal
+            Price > 1234567890123456789e-2       ; Write decimal("1234567890123456789e-2")
+            Tag == uuid("1-2-3-4-5")             ; malformed uuid
+            Tag == uuid("00112233-4455-6677-8899-aabbccddeef") ; malformed uuid
             Price > decimal("1e999999999")       ; malformed decimal
             `Launch day` > timestamp("2027")     ; malformed timestamp
             """)
