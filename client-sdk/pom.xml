@@ -149,6 +149,11 @@
                     <include>META-INF/LICENSE*</include>
                     <include>META-INF/NOTICE*</include>
                   </includes>
+                  <!-- The jar has no native libraries. These classes would look for them, and Java 24 and later warn of that. -->
+                  <excludes>
+                    <exclude>**/io/netty/channel/epoll/**</exclude>
+                    <exclude>**/io/netty/internal/tcnative/**</exclude>
+                  </excludes>
                 </filter>
               </filters>
               <relocations>

@@ -45,6 +45,10 @@
                 <classpathPrefix>dependency/</classpathPrefix>
                 <useUniqueVersions>false</useUniqueVersions>
               </manifest>
+              <!-- A build that stops at `package` uses the SDK with gRPC's own Netty, which has native libraries. -->
+              <manifestEntries>
+                <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              </manifestEntries>
             </archive>
           </configuration>
         </plugin>
