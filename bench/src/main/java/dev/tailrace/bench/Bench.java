@@ -111,8 +111,8 @@ public final class Bench {
         double run(Side side) throws Exception;
     }
 
-    public Debezium debezium() throws IOException {
-        return new Debezium(server, jvm(List.of(), options.debeziumJvm));
+    public Debezium debezium(String... jvmOptions) throws IOException {
+        return new Debezium(server, jvm(List.of(jvmOptions), options.debeziumJvm));
     }
 
     /** As {@link Debezium#bookmark}, in a process that is then ended, so that the next one starts cold. */

@@ -145,11 +145,13 @@ public final class Jvm implements AutoCloseable {
         return new IOException("Process " + process.pid() + " " + what + ". Its log is " + log);
     }
 
-    /** Asks first, so that a flight recording is written. */
+    /** Asks first, so that a flight recording or an ahead-of-time cache is written. */
     @Override
     public void close() {
         process.destroy();
-        process.onExit().completeOnTimeout(process, 15, TimeUnit.SECONDS).join();
+        process.onExit()
+                .completeOnTimeout(process, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .join();
         process.destroyForcibly().onExit().join();
         STARTED.remove(process);
     }
